@@ -1,0 +1,83 @@
+"""The `strictlab` command. Exit 0 is fine, 1 is a failed check, and 2 is input that cannot be read."""
+
+import os
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from importlib import import_module
+
+from strictlab.cli.terminal import FAILED, UNREADABLE, complain
+from strictlab.errors import CannotAdapt, InputError
+from strictlab.vendors import TARGETS
+
+_FILE = "a file, or - for standard input"
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or words[0].startswith(("--host", "--port")):
+        words.insert(0, "serve")
+    arguments = _parser().parse_args(words)
+    try:
+        # Each command loads only what it needs, which is most of the time that a small check takes.
+        status: int = import_module(f"strictlab.cli.{arguments.command}").run(arguments)
+    except (InputError, CannotAdapt) as error:
+        complain(error, as_json=getattr(arguments, "json", False))
+        return UNREADABLE if isinstance(error, InputError) else FAILED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FAILED
+    return status
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="strictlab", description="Structured LLM output: check, adapt, gate and compare."
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    serve = commands.add_parser("serve", help="run the playground (the default)")
+    serve.add_argument("--host", default="localhost")
+    serve.add_argument("--port", type=int, default=8501)
+
+    check = commands.add_parser("check", help="list what each vendor refuses or leaves unenforced")
+    check.add_argument("file", help=_FILE)
+    check.add_argument(
+        "--target", action="append", choices=TARGETS, help="default: openai, anthropic and gemini"
+    )
+
+    adapt = commands.add_parser("adapt", help="print the wire schema, with the changes on standard error")
+    adapt.add_argument("file", help=_FILE)
+    adapt.add_argument("--target", required=True, choices=TARGETS)
+    adapt.add_argument(
+        "--keep-shape", action="store_true", help="reshape nothing beyond null for an absent field"
+    )
+
+    gate = commands.add_parser("gate", help="run outputs through the four gates")
+    gate.add_argument("schema", help=_FILE)
+    gate.add_argument("file", help=_FILE)
+    gate.add_argument("--rules", metavar="FILE")
+    gate.add_argument(
+        "--example", action="store_true", help="let the rules file's example stand in for trusted data"
+    )
+    layouts = ("outputs", "replies", "records", "one", "lines")
+    gate.add_argument(
+        "--as", dest="layout", choices=layouts, help="how to read FILE; records are never assumed"
+    )
+    gate.add_argument(
+        "--column", action="append", default=[], metavar="FIELD=COLUMN", help="as in output=completion"
+    )
+    gate.add_argument("--sent-to", choices=TARGETS, help="restore this target's wire shape before gate 2")
+    gate.add_argument("--repair", action="store_true", help="make the repairs that cannot alter meaning")
+
+    diff = commands.add_parser("diff", help="say whether a schema change breaks anyone")
+    diff.add_argument("old", help=_FILE)
+    diff.add_argument("new", help=_FILE)
+    diff.add_argument("--require", choices=("backward", "forward"), help="default: both")
+
+    for command in (check, adapt):
+        command.add_argument("--tool", action="store_true", help="treat a bare schema as a strict tool")
+    for command in (check, adapt, gate, diff):
+        command.add_argument("--name", help="which schema, when a file holds several")
+        command.add_argument("--json", action="store_true", help="machine-readable output")
+    return parser

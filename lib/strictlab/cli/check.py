@@ -1,0 +1,65 @@
+"""`strictlab check`."""
+
+from argparse import Namespace
+from collections import Counter
+
+from strictlab.cli.terminal import FAILED, FINE, UNREADABLE, opened, say, schemas_in
+from strictlab.intake.relaxed import Parsed
+from strictlab.jsondata.values import count, to_json
+from strictlab.lint.findings import Finding, Severity
+from strictlab.vendors import MAIN_TARGETS
+from strictlab.views.toolset import Checked, Toolset, check_all
+
+
+def run(arguments: Namespace) -> int:
+    targets = list(dict.fromkeys(arguments.target or MAIN_TARGETS))
+    with opened(arguments.file) as file:
+        parsed, schemas = schemas_in(file, arguments.name)
+        toolset = check_all(parsed, schemas, targets, tool=arguments.tool, advice=True)
+    if arguments.json:
+        print(to_json(toolset))
+    else:
+        say(toolset.recognised)
+        for checked in toolset.schemas:
+            _print_findings(arguments.file, parsed, checked, is_one_of_many=len(schemas) > 1)
+        _print_totals(toolset, targets)
+    if any(checked.fault for checked in toolset.schemas):
+        return UNREADABLE
+    return (
+        FAILED if any(toolset.refused_by(target) or toolset.breaches(target) for target in targets) else FINE
+    )
+
+
+def _print_findings(path: str, parsed: Parsed, checked: Checked, *, is_one_of_many: bool) -> None:
+    which = (
+        f" {'' if checked.index is None else f'#{checked.index} '}{checked.name}" if is_one_of_many else ""
+    )
+    if checked.fault:
+        say(f"{path}:{which} cannot be read. {checked.fault}")
+    by_finding: dict[Finding, list[str]] = {}
+    for target, findings in checked.findings.items():
+        for finding in findings:
+            by_finding.setdefault(finding, []).append(target)
+    for finding, targets in sorted(by_finding.items(), key=lambda item: item[0].severity is Severity.ADVICE):
+        line = parsed.line_of(checked.pointer + finding.pointer)
+        scope = "" if finding.severity is Severity.ADVICE else f" {','.join(targets)}"
+        say(
+            f"{path}{f':{line}' if line else ''}:{which} {finding.severity}{scope} [{finding.rule}] {finding.pointer or '(root)'}"
+        )
+        say(f"    {finding.message} {finding.fix}")
+
+
+def _print_totals(toolset: Toolset, targets: list[str]) -> None:
+    for target in targets:
+        totals = Counter(
+            each.severity for checked in toolset.schemas for each in checked.findings.get(target, ())
+        )
+        errors = totals[Severity.ERROR] + len(toolset.breaches(target))
+        refused = f", in {toolset.refused_by(target)} of {len(toolset.schemas)} schemas" * (
+            len(toolset.schemas) > 1
+        )
+        say(f"{target}: {count(totals[Severity.WARNING], 'warning')}, {count(errors, 'error')}{refused}")
+        for shared in toolset.budgets.get(target, ()):
+            if shared.finding:
+                most = ", ".join(f"{name} {amount}" for name, amount in shared.spenders)
+                say(f"    {shared.finding.message}{f' Most of it: {most}.' if most else ''}")

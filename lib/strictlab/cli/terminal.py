@@ -1,0 +1,75 @@
+"""Files in, and text out."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TextIO
+
+from strictlab import limits
+from strictlab.errors import InputError, StrictlabError
+from strictlab.intake.relaxed import Parsed
+from strictlab.intake.schemas import NamedSchema, load_found, parse_schemas
+from strictlab.intake.text import ENCODING, not_utf8
+from strictlab.jsondata.values import clip, to_json
+from strictlab.schema.document import Document
+
+FINE, FAILED, UNREADABLE = 0, 1, 2
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def say(line: str, stream: TextIO | None = None) -> None:
+    """One line, in which a user's text cannot move the cursor or start another line."""
+    print(_CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), line), file=stream)
+
+
+def complain(error: StrictlabError, *, as_json: bool) -> None:
+    files = "".join(f"{note}: " for note in getattr(error, "__notes__", [])[:1])
+    say(f"strictlab: {files}{error}", sys.stderr)
+    if as_json:
+        print(to_json({"error": {name: value for name, value in vars(error).items() if name != "__notes__"}}))
+
+
+@contextmanager
+def opened(path: str) -> Iterator[TextIO]:
+    """Any fault found while the file is open is blamed on it."""
+    try:
+        try:
+            with open(
+                sys.stdin.fileno() if path == "-" else path,
+                encoding=ENCODING,
+                newline="",
+                closefd=path != "-",
+            ) as file:
+                yield file
+        except UnicodeDecodeError as error:
+            raise not_utf8(error) from None
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise InputError(f"{error.strerror}.") from None
+    except InputError as error:
+        error.add_note("standard input" if path == "-" else path)
+        raise
+
+
+def schemas_in(file: TextIO, name: str | None) -> tuple[Parsed, list[NamedSchema]]:
+    parsed, schemas = parse_schemas(file.read(limits.SCHEMA_SIZE.maximum + 1))
+    chosen = [each for each in schemas if name in (None, each.name)]
+    if not chosen:
+        raise InputError(f"No schema here is named {name}.", _names(schemas))
+    return parsed, chosen
+
+
+def one_schema(path: str, name: str | None) -> tuple[Document, NamedSchema]:
+    with opened(path) as file:
+        parsed, schemas = schemas_in(file, name)
+        if len(schemas) > 1:
+            raise InputError(
+                f"This holds {len(schemas)} schemas, so choose one with --name.", _names(schemas)
+            )
+        return load_found(schemas[0], parsed), schemas[0]
+
+
+def _names(schemas: list[NamedSchema]) -> str:
+    return f"The names are: {clip(', '.join(each.name for each in schemas), 300)}"

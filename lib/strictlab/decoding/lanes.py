@@ -1,0 +1,100 @@
+"""What decoding did to an intent: its gate verdict, and how its value differs from what was meant."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from strictlab.decoding.intent import read_intent
+from strictlab.decoding.modes import DecodeMode, Decoder
+from strictlab.decoding.sampler import Finish, Sampling, Trace
+from strictlab.errors import InputError
+from strictlab.gates.contract import Contract
+from strictlab.gates.report import Report
+from strictlab.intake.records import Record
+from strictlab.jsondata import pointers
+from strictlab.jsondata.values import Json, identity, show
+from strictlab.vendors.replies import Reply, Status
+
+CHANGED = "passed, but its value was changed"
+
+
+@dataclass(frozen=True)
+class Difference:
+    kind: str
+    """changed, dropped or invented."""
+    pointer: str
+    wanted: str
+    got: str
+
+
+@dataclass(frozen=True)
+class Lane:
+    mode: DecodeMode
+    trace: Trace
+    report: Report
+    differences: tuple[Difference, ...]
+
+    @property
+    def outcome(self) -> str:
+        return self.report.stopped_at or (CHANGED if self.differences else "passed")
+
+
+def run_lane(
+    contract: Contract, decoder: Decoder, intent: str, sampling: Sampling, context: Mapping[str, Json]
+) -> Lane:
+    trace = decoder.run(intent, sampling)
+    report = contract.run(trace.reply, sent_to=decoder.wire, **context)
+    found: tuple[Difference, ...] = ()
+    if trace.finish is Finish.STOP and decoder.mode is not DecodeMode.PROMPT:
+        meant, got = read_intent(intent).value, read_intent(trace.text).value
+        try:
+            if decoder.wire:
+                got, meant = decoder.wire.restore(got), _after_a_round_trip(decoder, meant)
+            found = tuple(differences(meant, got))
+        except InputError:
+            found = (Difference("changed", "", show(meant), show(got)),)
+    return Lane(decoder.mode, trace, report, found)
+
+
+def _after_a_round_trip(decoder: Decoder, value: Json) -> Json:
+    """Where the schema says `default: null`, a null for an absent field is no invention."""
+    assert decoder.wire
+    try:
+        return decoder.wire.restore(decoder.wire.encode(value))
+    except InputError:
+        return value
+
+
+def differences(wanted: Json, got: Json, pointer: str = "") -> Iterator[Difference]:
+    if isinstance(wanted, list) and isinstance(got, list):
+        wanted, got = dict(enumerate(wanted)), dict(enumerate(got))
+    elif not isinstance(wanted, dict) or not isinstance(got, dict):
+        if identity(wanted) != identity(got):
+            yield Difference("changed", pointer, show(wanted), show(got))
+        return
+    for key in wanted | got:
+        at = pointers.child(pointer, key)
+        if key not in got:
+            yield Difference("dropped", at, show(wanted[key]), "")
+        elif key not in wanted:
+            yield Difference("invented", at, "", show(got[key]))
+        else:
+            yield from differences(wanted[key], got[key], at)
+
+
+def replay(
+    contract: Contract, decoders: Iterable[Decoder], records: Iterable[Record], sampling: Sampling
+) -> Counter[tuple[str, str]]:
+    """Count the outcomes by mode, with each record's output as an intent. No grammar undoes a refusal."""
+    counts = Counter[tuple[str, str]]()
+    for decoder in decoders:
+        for record in records:
+            if isinstance(record.reply, Reply) and record.reply.status is not Status.OK:
+                counts[decoder.mode, "response"] += 1
+            elif record.fault is None:
+                own = {name: getattr(record, name) for name in ("input", "facts", "principal")}
+                context = contract.rules.example | {
+                    name: value for name, value in own.items() if value is not None
+                }
+                counts[decoder.mode, run_lane(contract, decoder, record.text, sampling, context).outcome] += 1
+    return counts

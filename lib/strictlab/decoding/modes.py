@@ -1,0 +1,98 @@
+"""Decode one intent under a prompt alone, JSON mode or a strict schema."""
+
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+
+from strictlab import limits
+from strictlab.decoding.grammar import Grammar, Whitespace, grammar_for
+from strictlab.decoding.intent import read_intent, spell
+from strictlab.decoding.sampler import Sampling, Trace, sample
+from strictlab.decoding.scripted import Model, ScriptedModel
+from strictlab.decoding.vocabulary import embedded
+from strictlab.errors import InputError
+from strictlab.jsondata.values import Json
+from strictlab.lowering.adaptation import Adaptation, adapt
+from strictlab.schema.document import Document, SchemaLike, load
+from strictlab.schema.navigation import fields_of, step
+from strictlab.schema.reader import read_shapes
+from strictlab.schema.shapes import Object, Shape, alternatives
+
+_UNUSUAL_SPELLING = re.compile(r"\\[u/]|\d[eE][-+]?\d")
+
+
+class DecodeMode(StrEnum):
+    PROMPT = "prompt only"
+    JSON = "JSON mode"
+    STRICT = "strict"
+
+
+class Decoder:
+    """One schema in one mode, ready for any number of intents."""
+
+    def __init__(
+        self,
+        document: Document,
+        mode: DecodeMode = DecodeMode.STRICT,
+        target: str | None = None,
+        whitespace: Whitespace = Whitespace.COMPACT,
+    ) -> None:
+        self.mode = mode
+        self.wire: Adaptation | None = None
+        self.grammar: Grammar | None = None
+        self.root: list[Shape] = []
+        if mode is DecodeMode.JSON:
+            self.grammar = grammar_for(load({"type": ["object", "array"]}), Whitespace.FLEXIBLE)
+        elif mode is DecodeMode.STRICT:
+            self.wire = adapt(document, target) if target else None
+            held_to = load(self.wire.schema) if self.wire else document
+            self.grammar = grammar_for(held_to, whitespace)
+            self.root = alternatives(read_shapes(held_to).shape)
+
+    def run(self, intent: str, sampling: Sampling, model: Model | None = None) -> Trace:
+        limits.INTENT_SIZE.enforce(len(intent))
+        if re.search("[\ud800-\udfff]", intent):
+            raise InputError("The text holds half of a surrogate pair, which is not a character.")
+        model = model or ScriptedModel(self._as_prompted(intent), embedded())
+        return sample(model, embedded(), self.grammar, sampling)
+
+    def _as_prompted(self, text: str) -> str:
+        """A real model has the wire schema in its prompt, so it means to answer in that shape and key order."""
+        if self.mode is DecodeMode.PROMPT:
+            return text
+        meant, start, end, is_json = read_intent(text)
+        value = _in_key_order(self.wire.encode(meant, strict=False) if self.wire else meant, self.root)
+        if spell(value) == spell(meant) and not (is_json and _UNUSUAL_SPELLING.search(text, start, end)):
+            return text
+        return text[:start] + spell(value) + text[end:]
+
+
+def _in_key_order(value: Json, shapes: list[Shape]) -> Json:
+    if isinstance(value, list):
+        return [_in_key_order(item, step(shapes, index)) for index, item in enumerate(value)]
+    if not isinstance(value, dict):
+        return value
+    objects = [shape for shape in shapes if isinstance(shape, Object)]
+    nearest = sorted(objects, key=lambda shape: len(value.keys() - shape.fields.keys()))[:1]
+    keys = dict.fromkeys(key for key in fields_of([*nearest]) if key in value) | value
+    return {key: _in_key_order(value[key], step(shapes, key)) for key in keys}
+
+
+def decode(
+    schema: SchemaLike,
+    intent: str,
+    target: str | None = None,
+    max_tokens: int = 512,
+    temperature: float = 0,
+    seed: int = 0,
+    *,
+    mode: DecodeMode = DecodeMode.STRICT,
+    whitespace: Whitespace = Whitespace.COMPACT,
+    forced: Sequence[int] = (),
+    model: Model | None = None,
+) -> Trace:
+    """Simulate a decode. With a target this follows its documented rules; it is not that vendor's decoder."""
+    sampling = Sampling(max_tokens, temperature, seed, forced)
+    return Decoder(load(schema), DecodeMode(mode), target, Whitespace(whitespace)).run(
+        intent, sampling, model
+    )

@@ -1,0 +1,1 @@
+"""The four gates: syntax, schema, business rules and authorization."""

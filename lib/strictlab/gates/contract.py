@@ -1,0 +1,160 @@
+"""A schema and its rules, ready to judge outputs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from strictlab import limits
+from strictlab.errors import InputError
+from strictlab.gates import repair as repairs
+from strictlab.gates.expressions.fields import unknown_fields
+from strictlab.gates.report import Action, Gate, GateStatus, Problem, Report, Verdict, feedback_for
+from strictlab.gates.response_gate import judge_reply
+from strictlab.gates.rule_gate import Failure, RuleGate
+from strictlab.gates.rules_file import RulesFile, read_rules
+from strictlab.gates.schema_gate import SchemaGate
+from strictlab.jsondata import pointers, syntax
+from strictlab.jsondata.spans import line_and_column
+from strictlab.jsondata.values import Json, to_json
+from strictlab.lowering.adaptation import Adaptation, adapt
+from strictlab.lowering.changes import ChangeKind
+from strictlab.schema.document import SchemaLike, load
+from strictlab.vendors import target_named
+from strictlab.vendors.replies import Reply
+
+_SURELY_SMALL = limits.OUTPUT_SIZE.maximum // 4
+_RETRIED = (Action.REGENERATE, Action.REPAIR_FIELD)
+
+
+class Contract:
+    def __init__(self, schema: SchemaLike, rules: str | None = None) -> None:
+        self.document = load(schema)
+        self.rules = read_rules(rules) if rules else RulesFile()
+        self.schema_gate = SchemaGate(self.document)
+        self._rule_gates = [RuleGate(gate, listed) for gate, listed in self.rules.gates.items()]
+        self._adaptations: dict[tuple[str, bool], Adaptation] = {}
+        self._statuses = {stop: self._statuses_when(stop) for stop in (*Gate, None)}
+        self._passed = vars(Report(Verdict.PASS, gates=self._statuses[None]))
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """The fields that the rules read and the schema does not have."""
+        return [
+            f"{f'Line {rule.line}, rule' if rule.line else 'Rule'} {rule.code}: {warning}"
+            for listed in self.rules.gates.values()
+            for rule in listed
+            for expression in rule.expressions
+            for warning in unknown_fields(expression.tree, self.schema_gate.root)
+        ]
+
+    def adapted(self, target: str, tool: bool = False) -> Adaptation:
+        if (target, tool) not in self._adaptations:
+            self._adaptations[target, tool] = adapt(self.document, target, tool)
+        return self._adaptations[target, tool]
+
+    def instructions(self, sent_to: Adaptation | str | None = None) -> str:
+        """Format instructions for a prompt, made from the schema that the request and the gates use."""
+        wire = self.adapted(sent_to) if isinstance(sent_to, str) else sent_to
+        schema = wire.schema if wire else self.document.standard
+        return (
+            "Answer with exactly one JSON value and nothing else: no prose, code fence or comments. "
+            f"It must fit this JSON Schema:\n{to_json(schema)}"
+        )
+
+    def run(
+        self,
+        reply: str | Reply,
+        input: Json = None,
+        facts: Json = None,
+        principal: Json = None,
+        sent_to: Adaptation | str | None = None,
+        repair: bool = False,
+    ) -> Report:
+        """A `str` is the model's own text. `sent_to` says which wire shape it has."""
+        if isinstance(reply, str):
+            text = reply
+        elif not isinstance(reply, Reply):
+            raise InputError(f"run takes text or a Reply, not {type(reply).__name__}.", "See read_replies.")
+        elif failure := judge_reply(reply):
+            return self._stopped(Gate.RESPONSE, failure)
+        else:
+            text = reply.text
+        repaired: Sequence[str] = ()
+        try:
+            if len(text) > _SURELY_SMALL and len(text.encode(errors="replace")) > limits.OUTPUT_SIZE.maximum:
+                raise syntax.NotJson.at(text, 0, "too_large")
+            if repair:
+                text, repaired = repairs.unwrap(text)
+            value = syntax.parse(text)
+        except syntax.NotJson as error:
+            return self._stopped(Gate.SYNTAX, _not_json(error, text), repaired)
+        wire = None
+        if sent_to is not None:
+            is_call = isinstance(reply, Reply) and reply.tool is not None
+            wire = self.adapted(sent_to, is_call) if isinstance(sent_to, str) else sent_to
+            try:
+                value = wire.restore(value)
+            except InputError as error:
+                return self._stopped(Gate.SCHEMA, _not_restorable(error, wire), repaired)
+        if not self.schema_gate.is_valid(value):
+            if repair:
+                value, recased = repairs.fix_enum_case(value, self.schema_gate)
+                repaired = [*repaired, *recased]
+            if not repair or not self.schema_gate.is_valid(value):
+                return self._stopped(Gate.SCHEMA, self._not_valid(value, wire), repaired)
+        for gate in self._rule_gates:
+            if failure := gate.run({"output": value, "input": input, "facts": facts, "principal": principal}):
+                return self._stopped(gate.gate, failure, repaired)
+        # A frozen dataclass sets its fields one slow call at a time, which would double the cost of a pass.
+        report = object.__new__(Report)
+        report.__dict__.update(self._passed, value=value, repairs=tuple(repaired))
+        return report
+
+    def as_duplicate(self, report: Report) -> Report:
+        """A passing report, stopped because an earlier one had the same idempotency key."""
+        problem = Problem("duplicate", "", "An earlier record with this idempotency key has already passed.")
+        stopped = self._stopped(Gate.AUTHORIZATION, Failure(Verdict.REJECT, Action.STOP, (problem,)))
+        return replace(stopped, repairs=report.repairs)
+
+    def _not_valid(self, value: Json, wire: Adaptation | None) -> Failure:
+        unenforced = {c.pointer for c in wire.changes if c.kind is ChangeKind.UNENFORCED} if wire else ()
+        problems = self.schema_gate.problems(
+            value, unenforced, target_named(wire.target).label if wire else ""
+        )
+        return Failure(Verdict.FIELD_ERROR, Action.REPAIR_FIELD, problems)
+
+    def _stopped(self, gate: Gate, failure: Failure, repaired: Sequence[str] = ()) -> Report:
+        verdict, action, problems = failure
+        feedback = feedback_for(problems) if action in _RETRIED else ""
+        return Report(verdict, gate, problems, None, tuple(repaired), self._statuses[gate], action, feedback)
+
+    def _statuses_when(self, stop: Gate | None) -> Mapping[Gate, GateStatus]:
+        statuses, status = {}, GateStatus.PASSED
+        for gate in Gate:
+            is_set_up = gate in self.rules.gates or gate not in (Gate.BUSINESS, Gate.AUTHORIZATION)
+            statuses[gate] = status if is_set_up else GateStatus.NOT_SET_UP
+            if gate is stop:
+                statuses[gate], status = GateStatus.STOPPED, GateStatus.NOT_REACHED
+        return statuses
+
+
+def _not_json(error: syntax.NotJson, text: str) -> Failure:
+    message = error.reason
+    if error.code == "prose" and (inside := syntax.embedded_value(text)):
+        line, column = line_and_column(text, inside[0])
+        message += f" The value starts at line {line}, column {column}. Prose can change its meaning, so it is not used."
+    problem = Problem(error.code, "", message, "", error.reason, "", error.line, error.column)
+    return Failure(
+        Verdict.REJECT, Action.RAISE_TOKEN_LIMIT if error.code == "cut_off" else Action.REGENERATE, (problem,)
+    )
+
+
+def _not_restorable(error: InputError, wire: Adaptation) -> Failure:
+    pointer, wire_text = error.pointer or "", to_json(wire.schema)
+    path = pointers.join(
+        key if f"{to_json(key)}:" in wire_text or (key.isdecimal() and len(key) < 4) else "*"
+        for key in pointers.split(pointer)
+    )
+    message = f"This does not have the wire shape that was asked for. {error.reason}"
+    problem = Problem("wire_shape", pointer, message, path, error.reason)
+    return Failure(Verdict.FIELD_ERROR, Action.REPAIR_FIELD, (problem,))

@@ -1,0 +1,216 @@
+"""Compile an expression's syntax tree to closures. Only the node types handled here exist in the language."""
+
+import ast
+import inspect
+import operator
+from collections.abc import Callable
+from decimal import Decimal
+from difflib import get_close_matches
+
+from strictlab.errors import InputError
+from strictlab.gates.expressions import access
+from strictlab.gates.expressions.functions import FUNCTIONS, items_of, truth
+from strictlab.gates.expressions.values import (
+    NUMBERS,
+    RuleError,
+    Scope,
+    Value,
+    calculate,
+    check_ordered,
+    equal,
+)
+
+INPUTS = ("output", "input", "facts", "principal")
+CONSTANTS = {"null": None, "true": True, "false": False}
+_SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"}
+_ORDERINGS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
+
+Evaluate = Callable[[Scope], Value]
+_Test = Callable[[Value, Value, Scope], bool]
+
+
+def did_you_mean(word: str, known: list[str]) -> str:
+    return "".join(f"Did you mean {guess}?" for guess in get_close_matches(word, known, n=1))
+
+
+class Compiler:
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.inputs: set[str] = set()
+        self.variables: list[str] = []
+
+    def text_of(self, node: ast.AST) -> str:
+        return ast.get_source_segment(self.source, node) or ""
+
+    def compile(self, node: ast.expr) -> Evaluate:
+        match node:
+            case ast.Constant(value=float()):
+                return _constant(Decimal(self.text_of(node)))
+            case ast.Constant(value=str() | int() | None):
+                return _constant(node.value)
+            case ast.Name(id=name) if name in CONSTANTS:
+                return _constant(CONSTANTS[name])
+            case ast.Name() | ast.Attribute():
+                return self._path(node)
+            case ast.Subscript():
+                return self._subscript(node)
+            case ast.List(elts=elements) | ast.Tuple(elts=elements) | ast.Set(elts=elements):
+                parts = [self.compile(element) for element in elements]
+                return lambda scope: [part(scope) for part in parts]
+            case ast.BinOp(op=op) if type(op) in _SIGNS:
+                sign, left, right = _SIGNS[type(op)], self.compile(node.left), self.compile(node.right)
+                return lambda scope: calculate(sign, left(scope), right(scope), scope)
+            case ast.UnaryOp(op=ast.Not()):
+                operand = self.compile(node.operand)
+                return lambda scope: not truth(operand(scope))
+            case ast.UnaryOp(op=ast.USub() | ast.UAdd() as op):
+                sign, operand = "-" if isinstance(op, ast.USub) else "+", self.compile(node.operand)
+                return lambda scope: calculate(sign, 0, operand(scope), scope)
+            case ast.BoolOp():
+                return _boolean([self.compile(value) for value in node.values], isinstance(node.op, ast.Or))
+            case ast.Compare():
+                return self._comparison(node)
+            case ast.IfExp():
+                test, then, otherwise = map(self.compile, (node.test, node.body, node.orelse))
+                return lambda scope: then(scope) if truth(test(scope)) else otherwise(scope)
+            case ast.Call(keywords=[]):
+                return self._call(node)
+            case ast.ListComp() | ast.GeneratorExp():
+                return self._comprehension(node)
+        raise InputError(f"Rules do not have this syntax: {self.text_of(node)}", "See the list of operators.")
+
+    def _path(self, node: ast.expr) -> Evaluate:
+        text, keys = self.text_of(node), list[str]()
+        while isinstance(node, ast.Attribute):
+            keys.insert(0, node.attr)
+            node = node.value
+        if not isinstance(node, ast.Name) or node.id in CONSTANTS:
+            base, label = self.compile(node), self.text_of(node)
+            return lambda scope: access.follow(base(scope), keys, label)
+        if node.id not in self.variables:
+            if node.id not in INPUTS:
+                hint = did_you_mean(node.id, [*INPUTS, *CONSTANTS, *self.variables])
+                remedy = (
+                    hint or f"Start from {', '.join(INPUTS)}, as in output.{text}, and put text in quotes."
+                )
+                raise InputError(f"There is no name {node.id}.", remedy)
+            self.inputs.add(node.id)
+        return access.path(node.id, keys, is_input=node.id not in self.variables)
+
+    def _subscript(self, node: ast.Subscript) -> Evaluate:
+        base, label = self.compile(node.value), self.text_of(node.value)
+        if not isinstance(node.slice, ast.Slice):
+            key = self.compile(node.slice)
+            return lambda scope: access.member(base(scope), key(scope), label)
+        if node.slice.step:
+            raise InputError(f"A slice takes no step: {self.text_of(node)}")
+        start, stop = (
+            self.compile(end) if end else _constant(None) for end in (node.slice.lower, node.slice.upper)
+        )
+        return lambda scope: access.part(base(scope), start(scope), stop(scope), scope)
+
+    def _comparison(self, node: ast.Compare) -> Evaluate:
+        first = self.compile(node.left)
+        links = [
+            (_test(op), self.compile(operand)) for op, operand in zip(node.ops, node.comparators, strict=True)
+        ]
+        if len(links) == 1:
+            [(test, second)] = links
+            return lambda scope: test(first(scope), second(scope), scope)
+
+        def chain(scope: Scope) -> bool:
+            left = first(scope)
+            for test, operand in links:
+                right = operand(scope)
+                if not test(left, right, scope):
+                    return False
+                left = right
+            return True
+
+        return chain
+
+    def _call(self, node: ast.Call) -> Evaluate:
+        """`text.lower()` is another way to write `lower(text)`."""
+        is_method = isinstance(node.func, ast.Attribute)
+        name = node.func.attr if isinstance(node.func, ast.Attribute) else self.text_of(node.func)
+        if name not in FUNCTIONS:
+            remedy = did_you_mean(name, list(FUNCTIONS)) or f"The functions are: {', '.join(FUNCTIONS)}."
+            raise InputError(f"There is no function {name}.", remedy)
+        operands = (
+            [node.func.value, *node.args] if is_method and isinstance(node.func, ast.Attribute) else node.args
+        )
+        function, arguments = FUNCTIONS[name], [self.compile(operand) for operand in operands]
+        try:
+            inspect.signature(function).bind(None, *arguments)
+        except TypeError as error:
+            raise InputError(f"Wrong arguments in {self.text_of(node)}: {error}.") from None
+        return lambda scope: function(scope, *[argument(scope) for argument in arguments])
+
+    def _comprehension(self, node: ast.ListComp | ast.GeneratorExp) -> Evaluate:
+        cost, outer = sum(isinstance(each, ast.expr) for each in ast.walk(node)) // 2, len(self.variables)
+        loops = []
+        for loop in node.generators:
+            if (
+                not isinstance(loop.target, ast.Name)
+                or loop.is_async
+                or loop.target.id in (*INPUTS, *CONSTANTS)
+            ):
+                raise InputError(f"A loop needs one new name, not {self.text_of(loop.target)}.")
+            source = self.compile(loop.iter)
+            self.variables.append(loop.target.id)
+            loops.append((loop.target.id, source, [self.compile(test) for test in loop.ifs]))
+        element = self.compile(node.elt)
+        del self.variables[outer:]
+
+        def run(scope: Scope, depth: int, results: list[Value]) -> list[Value]:
+            name, source, tests = loops[depth]
+            items, shadowed = items_of(scope, source(scope)), scope.names.get(name)
+            scope.spend(cost * len(items))
+            for scope.names[name] in items:
+                if tests and not all(truth(test(scope)) for test in tests):
+                    continue
+                if depth + 1 < len(loops):
+                    run(scope, depth + 1, results)
+                else:
+                    results.append(element(scope))
+            scope.names[name] = shadowed
+            return results
+
+        return lambda scope: run(scope, 0, [])
+
+
+def _constant(value: Value) -> Evaluate:
+    return lambda scope: value
+
+
+def _boolean(operands: list[Evaluate], decisive: bool) -> Evaluate:
+    def evaluate(scope: Scope) -> bool:
+        for operand in operands:
+            if truth(operand(scope)) is decisive:
+                return decisive
+        return not decisive
+
+    return evaluate
+
+
+def _test(op: ast.cmpop) -> _Test:
+    if isinstance(op, (ast.Eq, ast.Is)):
+        return equal
+    if isinstance(op, (ast.NotEq, ast.IsNot)):
+        return lambda left, right, scope: not equal(left, right, scope)
+    if isinstance(op, ast.In):
+        return access.contains
+    if isinstance(op, ast.NotIn):
+        return lambda item, holder, scope: not access.contains(item, holder, scope)
+    compare = _ORDERINGS[type(op)]
+
+    def ordered(left: Value, right: Value, scope: Scope) -> bool:
+        if type(left) not in NUMBERS or type(right) not in NUMBERS:
+            check_ordered(left, right)
+            scope.spend_on(left)
+        try:
+            return bool(compare(left, right))
+        except ArithmeticError:
+            raise RuleError("These numbers cannot be compared.") from None
+
+    return ordered

@@ -1,0 +1,59 @@
+"""One expression of a rule: parse it, evaluate it, and show its working."""
+
+import ast
+import keyword
+import re
+import warnings
+
+from strictlab import limits
+from strictlab.errors import InputError
+from strictlab.gates.expressions.compiler import Compiler
+from strictlab.gates.expressions.values import RuleError, Scope, Value, describe
+from strictlab.gates.expressions.working import compile_working
+
+_HINTS = {
+    r"&&|\|\||!(?!=)": "Write and, or and not.",
+    r"===|!==|(?<![=!<>])=(?!=)": "Compare with == and !=.",
+    r"[“”‘’]": "Use straight quotes.",
+    rf"\.(?:{'|'.join(keyword.kwlist)})\b": 'Write a field with a reserved name as output["from"].',
+}
+
+
+class Expression:
+    def __init__(self, text: str) -> None:
+        limits.EXPRESSION_SIZE.enforce(len(text))
+        self.text = re.sub(r"\s*\n\s*", " ", text.strip())
+        self.tree = _parse(self.text)
+        compiler = Compiler(self.text)
+        self.evaluate = compiler.compile(self.tree)
+        self.inputs = frozenset(compiler.inputs)
+        self._working = compile_working(self.tree, compiler)
+
+    def holds(self, scope: Scope) -> bool:
+        result = self.evaluate(scope)
+        if type(result) is not bool:
+            raise RuleError(f"It gave {describe(result)}, not true or false.")
+        return result
+
+    def working(self, names: dict[str, Value]) -> str:
+        """The expression with each field and each comprehension replaced by its value."""
+        return self._working(Scope(names))
+
+
+def _parse(text: str) -> ast.expr:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(text, mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        hint = next((hint for sign, hint in _HINTS.items() if re.search(sign, text)), "")
+        place = f" at character {error.offset}" if isinstance(error, SyntaxError) and error.offset else ""
+        raise InputError(f"This expression is broken{place}: {getattr(error, 'msg', error)}.", hint) from None
+    level, depth = [tree], 0
+    while level := [
+        child for node in level for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)
+    ] + [
+        part for node in level for loop in getattr(node, "generators", ()) for part in (loop.iter, *loop.ifs)
+    ]:
+        depth += 1
+        limits.NESTING.enforce(depth)
+    return tree

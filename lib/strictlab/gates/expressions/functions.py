@@ -1,0 +1,258 @@
+"""The functions that a rule may call. The first line of each docstring is its entry in the docs."""
+
+import math
+import re
+from collections.abc import Callable
+from datetime import UTC, datetime
+from decimal import Decimal
+from fractions import Fraction
+from typing import TypeVar
+
+from strictlab import limits
+from strictlab.gates.expressions.values import (
+    NUMBERS,
+    RuleError,
+    Scope,
+    Value,
+    admit,
+    admit_item,
+    as_fraction,
+    calculate,
+    check_ordered,
+    describe,
+    from_fraction,
+    whole,
+    written,
+)
+from strictlab.jsondata.values import identity
+from strictlab.schema.validation import pattern_test
+
+FUNCTIONS: dict[str, Callable[..., Value]] = {}
+_NUMBER = re.compile(r"(?:(?<![\w.])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?")
+_F = TypeVar("_F", bound=Callable[..., Value])
+
+
+def _function(function: _F) -> _F:
+    FUNCTIONS[function.__name__.strip("_")] = function
+    return function
+
+
+def _text(scope: Scope, value: Value) -> str:
+    if type(value) is not str:
+        raise RuleError(f"Expected text, not {describe(value)}.")
+    scope.spend(len(value) // 10)
+    return value
+
+
+def _number(value: Value) -> Value:
+    if type(value) not in NUMBERS:
+        raise RuleError(f"Expected a number, not {describe(value)}.")
+    return value
+
+
+def items_of(scope: Scope, value: Value) -> list[Value]:
+    if type(value) is not list:
+        raise RuleError(f"Expected a list, not {describe(value)}.")
+    scope.spend(len(value))
+    return [admit_item(item) for item in value]
+
+
+def _object(scope: Scope, value: Value) -> dict[str, Value]:
+    if type(value) is not dict:
+        raise RuleError(f"Expected an object, not {describe(value)}.")
+    scope.spend(len(value))
+    return value
+
+
+def truth(value: Value) -> bool:
+    if type(value) is not bool:
+        raise RuleError(f"Expected true or false, not {describe(value)}.")
+    return value
+
+
+def _candidates(scope: Scope, values: tuple[Value, ...]) -> list[Value]:
+    found = items_of(scope, values[0]) if len(values) == 1 else list(values)
+    if not found:
+        raise RuleError("An empty list has no smallest or largest item.")
+    for value in found:
+        check_ordered(found[0], value)
+    return found
+
+
+@_function
+def _len(scope: Scope, value: Value) -> int:
+    """The number of characters, items or keys."""
+    if type(value) not in (str, list, dict):
+        raise RuleError(f"{describe(value).capitalize()} has no length.")
+    return len(value)
+
+
+@_function
+def _sum(scope: Scope, numbers: Value) -> Value:
+    """The exact sum of a list."""
+    total = 0
+    for number in items_of(scope, numbers):
+        total = calculate("+", total, _number(number), scope)
+    return total
+
+
+@_function
+def _min(scope: Scope, *values: Value) -> Value:
+    """The smallest of several values, or of one list."""
+    return min(_candidates(scope, values))
+
+
+@_function
+def _max(scope: Scope, *values: Value) -> Value:
+    """The largest of several values, or of one list."""
+    return max(_candidates(scope, values))
+
+
+@_function
+def _abs(scope: Scope, number: Value) -> Value:
+    """The number without its sign."""
+    return calculate("-", 0, number, scope) if _number(number) < 0 else number
+
+
+@_function
+def _round(scope: Scope, number: Value, places: Value = 0) -> Value:
+    """Round, with halves going away from zero, as in billing."""
+    if abs(whole(places)) > limits.NUMBER_SIZE.maximum:
+        raise RuleError(limits.NUMBER_SIZE.breach)
+    scope.spend(10)
+    scale = Fraction(10) ** whole(places)
+    rounded = math.floor(abs(as_fraction(_number(number))) * scale + Fraction(1, 2)) / scale
+    return from_fraction(rounded if number >= 0 else -rounded)
+
+
+@_function
+def _all(scope: Scope, conditions: Value) -> bool:
+    """Whether every item is true."""
+    return False not in map(truth, items_of(scope, conditions))
+
+
+@_function
+def _any(scope: Scope, conditions: Value) -> bool:
+    """Whether some item is true."""
+    return True in map(truth, items_of(scope, conditions))
+
+
+@_function
+def _unique(scope: Scope, items: Value) -> bool:
+    """Whether no item of a list is repeated."""
+    scope.spend_on(items)
+    return len(set(map(identity, items_of(scope, items)))) == len(items)
+
+
+@_function
+def _sorted(scope: Scope, items: Value) -> Value:
+    """A list in rising order."""
+    return sorted(_candidates(scope, (items,))) if items != [] else []
+
+
+@_function
+def _keys(scope: Scope, record: Value) -> Value:
+    """The keys of an object."""
+    return list(_object(scope, record))
+
+
+@_function
+def _values(scope: Scope, record: Value) -> Value:
+    """The values of an object."""
+    return list(_object(scope, record).values())
+
+
+@_function
+def _get(scope: Scope, record: Value, key: Value, default: Value = None) -> Value:
+    """A member that may be absent."""
+    return admit(_object(scope, record).get(_text(scope, key), default))
+
+
+@_function
+def _lower(scope: Scope, text: Value) -> str:
+    """Text in lower case."""
+    return _text(scope, text).lower()
+
+
+@_function
+def _upper(scope: Scope, text: Value) -> str:
+    """Text in upper case."""
+    return _text(scope, text).upper()
+
+
+@_function
+def _strip(scope: Scope, text: Value) -> str:
+    """Text without the whitespace around it."""
+    return _text(scope, text).strip()
+
+
+@_function
+def _startswith(scope: Scope, text: Value, start: Value) -> bool:
+    """Whether text starts with other text."""
+    return _text(scope, text).startswith(_text(scope, start))
+
+
+@_function
+def _endswith(scope: Scope, text: Value, end: Value) -> bool:
+    """Whether text ends with other text."""
+    return _text(scope, text).endswith(_text(scope, end))
+
+
+@_function
+def _matches(scope: Scope, text: Value, pattern: Value) -> bool:
+    """Whether an ECMA-262 regular expression is found in text."""
+    scope.spend(500)
+    try:
+        return pattern_test(_text(scope, pattern))(_text(scope, text))
+    except ValueError:
+        raise RuleError(f"{written(pattern)} is not a valid regular expression.") from None
+
+
+@_function
+def _split(scope: Scope, text: Value, separator: Value = None) -> Value:
+    """The parts of text, between separators or between whitespace."""
+    if separator == "":
+        raise RuleError("The separator is empty.")
+    return _text(scope, text).split(None if separator is None else _text(scope, separator))
+
+
+@_function
+def _join(scope: Scope, texts: Value, separator: Value = "") -> str:
+    """A list of texts as one."""
+    if type(texts) is str:
+        texts, separator = separator, texts
+    parts = [_text(scope, item) for item in items_of(scope, texts)]
+    scope.spend(len(parts) * len(_text(scope, separator)) // 10)
+    return str(separator).join(parts)
+
+
+@_function
+def _lines(scope: Scope, text: Value) -> Value:
+    """The lines of text. The first has index 0."""
+    return re.split(r"\r?\n", _text(scope, text).removesuffix("\n").removesuffix("\r")) if text != "" else []
+
+
+@_function
+def _numbers(scope: Scope, text: Value) -> Value:
+    """The numbers written in text, so that 1,750 does not count as 750."""
+    return [Decimal(number.replace(",", "")) for number in _NUMBER.findall(_text(scope, text))]
+
+
+@_function
+def _str(scope: Scope, value: Value) -> str:
+    """Text, a number or a boolean as text."""
+    if type(value) not in (str, bool, int, Decimal):
+        raise RuleError(f"Cannot write {describe(value)} as text.")
+    return value if type(value) is str else written(value, 10_000)
+
+
+@_function
+def _date(scope: Scope, text: Value) -> datetime:
+    """An ISO 8601 date or time, in UTC unless it has an offset. Dates differ by, and move by, days."""
+    if type(text) is datetime:
+        return text
+    try:
+        moment = datetime.fromisoformat(_text(scope, text))
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        raise RuleError(f"{written(text)} is not an ISO 8601 date.") from None

@@ -1,0 +1,182 @@
+"""The values of the rule language, and exact arithmetic on them."""
+
+import operator
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from decimal import Context, Decimal, DecimalException, Inexact, InvalidOperation, Overflow, Underflow
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from strictlab import limits
+from strictlab.jsondata import syntax
+from strictlab.jsondata.values import clip, identity, kind_of, to_json
+from strictlab.schema.phrases import a_type
+
+Value: TypeAlias = Any
+"""JSON data with exact numbers, a date, or a fraction that no decimal can hold."""
+
+NUMBERS = frozenset([int, Decimal, Fraction])
+READY = frozenset([*NUMBERS, str, bool, type(None), list, dict])
+_DIGITS = limits.NUMBER_SIZE.maximum
+_LARGEST = 10**_DIGITS
+_EXACT = Context(
+    prec=_DIGITS, Emax=_DIGITS, Emin=-_DIGITS, traps=[Inexact, InvalidOperation, Overflow, Underflow]
+)
+
+
+class RuleError(Exception):
+    """A rule that cannot be evaluated. `source` names the input that lacked something, if one did."""
+
+    def __init__(self, reason: str, source: str | None = None) -> None:
+        self.reason = reason
+        self.source = source
+
+
+class Scope:
+    """The names of one evaluation, and what is left of its steps."""
+
+    __slots__ = ("names", "steps")
+
+    def __init__(self, names: dict[str, Value]) -> None:
+        self.names = names
+        self.steps = limits.EXPRESSION_STEPS.maximum
+
+    def spend(self, steps: int) -> None:
+        self.steps -= steps
+        if self.steps < 0:
+            raise RuleError(limits.EXPRESSION_STEPS.breach)
+
+    def spend_on(self, value: Value) -> None:
+        """Charge for one pass over a value."""
+        if type(value) is str:
+            self.spend(len(value) // 50)
+        elif type(value) is dict:
+            self.spend(len(value))
+            for item in value.values():
+                self.spend_on(item)
+        elif type(value) is list:
+            self.spend(len(value))
+            for item in value:
+                self.spend_on(item)
+
+
+def admit(value: object) -> Value:
+    """A caller's value as the rules see it: through its JSON text, so that no Python object gets in."""
+    if type(value) in READY and (type(value) is not Decimal or value.is_finite()):
+        return value
+    try:
+        return syntax.parse(to_json(value))
+    except (TypeError, ValueError, RecursionError):
+        raise RuleError(f"A value of type {type(value).__name__} here is not JSON data.") from None
+
+
+def admit_item(value: object) -> Value:
+    """The items of a list that a rule built can be dates too."""
+    return value if type(value) is datetime and value.tzinfo else admit(value)
+
+
+def describe(value: Value) -> str:
+    if isinstance(value, datetime):
+        return "a date"
+    return a_type("number" if type(value) is Fraction else kind_of(value))
+
+
+def written(value: Value, width: int = 60) -> str:
+    if type(value) is list:
+        shown = [written(item, width) for item in value[:8]]
+        return clip(f"[{', '.join(shown)}{', …' * (len(value) > 8)}]", 2 * width)
+    if type(value) is Fraction:
+        return clip(f"({value})", width)
+    try:
+        return clip(to_json(value[: width + 1] if type(value) is str else value), width)
+    except (TypeError, ValueError, RecursionError):
+        return "…"
+
+
+def equal(left: Value, right: Value, scope: Scope) -> bool:
+    if type(left) is not type(right):
+        return type(left) in NUMBERS and type(right) in NUMBERS and bool(left == right)
+    if type(left) in (list, dict):
+        scope.spend_on([left, right])
+        return identity(left) == identity(right)
+    if type(left) is str and len(left) > 1000:
+        scope.spend_on(left)
+    return bool(left == right)
+
+
+def check_ordered(left: Value, right: Value) -> None:
+    both_numbers = type(left) in NUMBERS and type(right) in NUMBERS
+    if not both_numbers and not (type(left) is type(right) and type(left) in (str, datetime)):
+        raise RuleError(f"Cannot compare {describe(left)} with {describe(right)}.")
+
+
+def whole(value: Value) -> int:
+    if type(value) not in NUMBERS or not -_LARGEST < value < _LARGEST or value != int(value):
+        raise RuleError(f"Expected a whole number, not {written(value)}.")
+    return int(value)
+
+
+def as_fraction(number: Value) -> Fraction:
+    try:
+        return Fraction(_EXACT.plus(number) if type(number) is Decimal else number)
+    except DecimalException:
+        raise RuleError(limits.NUMBER_SIZE.breach) from None
+
+
+def from_fraction(number: Fraction) -> Value:
+    if max(abs(number.numerator), number.denominator) >= _LARGEST:
+        raise RuleError(limits.NUMBER_SIZE.breach)
+    try:
+        return (
+            number.numerator
+            if number.denominator == 1
+            else _EXACT.divide(number.numerator, number.denominator)
+        )
+    except DecimalException:
+        return number
+
+
+_Operation = Callable[[Value, Value], Value]
+_OPERATIONS: dict[str, tuple[_Operation, _Operation | None]] = {
+    "+": (operator.add, _EXACT.add),
+    "-": (operator.sub, _EXACT.subtract),
+    "*": (operator.mul, _EXACT.multiply),
+    "/": (operator.truediv, None),
+    "//": (operator.floordiv, None),
+    "%": (operator.mod, None),
+}
+
+
+def calculate(sign: str, left: Value, right: Value, scope: Scope) -> Value:
+    """Exact, or an error: nothing is ever rounded."""
+    general, decimal = _OPERATIONS[sign]
+    if type(left) not in NUMBERS or type(right) not in NUMBERS:
+        return _calculate_with_others(sign, left, right, scope)
+    try:
+        if decimal is None or type(left) is Fraction or type(right) is Fraction:
+            scope.spend(10)
+            return from_fraction(Fraction(general(as_fraction(left), as_fraction(right))))
+        if type(left) is not int or type(right) is not int:
+            return decimal(left, right)
+        if -_LARGEST < (result := general(left, right)) < _LARGEST:
+            return result
+    except ZeroDivisionError:
+        raise RuleError("Division by zero.") from None
+    except DecimalException:
+        pass
+    raise RuleError(limits.NUMBER_SIZE.breach)
+
+
+def _calculate_with_others(sign: str, left: Value, right: Value, scope: Scope) -> Value:
+    if sign == "+" and type(left) is type(right) and type(left) in (str, list):
+        scope.spend((len(left) + len(right)) // (5 if type(left) is str else 1))
+        return left + right
+    if type(left) is datetime and type(right) is datetime and sign == "-":
+        tick = timedelta(microseconds=1)
+        return from_fraction(Fraction((left - right) // tick, timedelta(days=1) // tick))
+    if type(left) is datetime and type(right) in NUMBERS and sign in ("+", "-"):
+        try:
+            return _OPERATIONS[sign][0](left, timedelta(days=whole(right)))
+        except OverflowError:
+            raise RuleError("The date is out of range.") from None
+    raise RuleError(f"Cannot work out {describe(left)} {sign} {describe(right)}.")

@@ -1,0 +1,166 @@
+"""Figures for a log. Authorization is counted apart: a stop there is policy at work, not a bad output."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from decimal import Decimal
+
+from strictlab.gates.batch import UNREADABLE, Row
+from strictlab.gates.report import Gate
+
+STAGES = (UNREADABLE, *map(str, Gate), "passed")
+MAX_LABELS = 1_000
+"""Past this many distinct fields or models, the rest are counted as one."""
+_SOUND = (Gate.AUTHORIZATION, "passed")
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A request is the records that share a request_id. It is sound once one of them clears gates 1 to 3."""
+
+    records: int
+    stages: dict[str, int]
+    causes: list[tuple[str, str, int]]
+    fields: list[tuple[str, str, int]]
+    models: list[tuple[str, str, int]]
+    """Each of these three lists holds a stage, a label and a number of records."""
+    requests: int
+    first_pass_rate: float | None
+    final_rate: float | None
+    dead_ends: int
+    mean_attempts: float | None
+    p95_added_latency_ms: Decimal | None
+    cost: Decimal | None
+    stopped_at_authorization: int
+    duplicates: int
+    repaired: int
+    with_expected: int
+    agreement: float | None
+
+
+@dataclass(slots=True)
+class _Request:
+    first_attempt: Decimal | float
+    first_latency: Decimal
+    is_sound_at_first: bool
+    is_sound: bool
+    added_latency: Decimal = Decimal(0)
+
+
+class Tally:
+    """Its memory grows only with the number of request ids."""
+
+    def __init__(self) -> None:
+        self.stages = Counter[str]()
+        self.causes = Counter[tuple[str, str]]()
+        self.fields = Counter[tuple[str, str]]()
+        self.models = Counter[tuple[str, str]]()
+        self.requests: dict[str, _Request] = {}
+        self.lone = Counter[tuple[bool, bool]]()
+        self.agreed = Counter[bool]()
+        self.repaired = 0
+        self.cost: Decimal | None = None
+        self.has_latency = False
+
+    def add(self, row: Row) -> None:
+        record, report, stage = row.record, row.report, row.stage
+        self.stages[stage] += 1
+        if report is None:
+            self.causes[stage, "bad_line"] += 1
+            return
+        if report.problems:
+            self.causes.update({(stage, problem.code) for problem in report.problems})
+            for field in {problem.field for problem in report.problems if problem.path}:
+                _count(self.fields, stage, field)
+        if record.model:
+            _count(self.models, stage, record.model)
+        if record.cost is not None:
+            self.cost = (self.cost or 0) + record.cost
+        if record.expected is not None:
+            self.agreed[bool(row.agrees)] += 1
+        self.repaired += bool(report.repairs)
+        is_sound = stage in _SOUND
+        if record.request_id is None:
+            self.lone[is_sound and not report.repairs, is_sound] += 1
+        else:
+            self._add_attempt(record.request_id, row, is_sound and not report.repairs, is_sound)
+
+    def _add_attempt(self, request_id: str, row: Row, is_clean: bool, is_sound: bool) -> None:
+        number = math.inf if row.record.attempt is None else row.record.attempt
+        latency = row.record.latency_ms or Decimal(0)
+        self.has_latency |= row.record.latency_ms is not None
+        request = self.requests.get(request_id)
+        if request is None:
+            self.requests[request_id] = _Request(number, latency, is_clean, is_sound)
+            return
+        request.is_sound |= is_sound
+        if number < request.first_attempt:
+            request.first_attempt, request.is_sound_at_first = number, is_clean
+            request.first_latency, latency = latency, request.first_latency
+        request.added_latency += latency
+
+    def summary(self) -> Summary:
+        outcomes = self.lone + Counter(
+            (each.is_sound_at_first, each.is_sound) for each in self.requests.values()
+        )
+        requests, records = outcomes.total(), self.stages.total()
+        added = sorted(each.added_latency for each in self.requests.values())
+        position = math.ceil(0.95 * requests) - 1 - self.lone.total()
+        return Summary(
+            records=records,
+            stages={stage: self.stages[stage] for stage in STAGES},
+            causes=_listed(self.causes),
+            fields=_listed(self.fields),
+            models=_listed(self.models),
+            requests=requests,
+            first_pass_rate=_share(outcomes[True, True], requests),
+            final_rate=_share(requests - outcomes[False, False], requests),
+            dead_ends=outcomes[False, False],
+            mean_attempts=_share(records - self.stages[UNREADABLE], requests),
+            p95_added_latency_ms=(added[position] if position >= 0 else Decimal(0))
+            if self.has_latency
+            else None,
+            cost=self.cost,
+            stopped_at_authorization=self.stages[Gate.AUTHORIZATION],
+            duplicates=self.causes[Gate.AUTHORIZATION, "duplicate"],
+            repaired=self.repaired,
+            with_expected=self.agreed.total(),
+            agreement=_share(self.agreed[True], self.agreed.total()),
+        )
+
+
+def _count(counter: Counter[tuple[str, str]], stage: str, label: str) -> None:
+    counter[stage, label if len(counter) < MAX_LABELS or (stage, label) in counter else "(others)"] += 1
+
+
+def _listed(counter: Counter[tuple[str, str]]) -> list[tuple[str, str, int]]:
+    ranked = sorted(counter.items(), key=lambda item: (-item[1], STAGES.index(item[0][0]), item[0][1]))
+    return [(str(stage), label, number) for (stage, label), number in ranked]
+
+
+def _share(part: int, whole: int) -> float | None:
+    return part / whole if whole else None
+
+
+def figures(summary: Summary) -> dict[str, str]:
+    """The figures that this log has the columns for, as text by label."""
+
+    def percent(share: float | None) -> str | None:
+        if share is None:
+            return None
+        # Rounding must not turn a log with failures into 100%.
+        return f"{math.floor(1000 * share + 1e-9) / 10:g}%"
+
+    latency, cost, attempts = summary.p95_added_latency_ms, summary.cost, summary.mean_attempts
+    texts = {
+        "Sound at first try": percent(summary.first_pass_rate),
+        "After repair or retry": percent(summary.final_rate),
+        "Dead ends": f"{summary.dead_ends:,}",
+        "Attempts a request": f"{attempts:.2f}" if attempts and attempts > 1 else None,
+        "p95 added latency": None if latency is None else f"{latency:,.0f} ms",
+        "Cost": None if cost is None else f"{cost.normalize():,f}",
+        "Agrees with expected": percent(summary.agreement),
+        "Held at authorization": f"{summary.stopped_at_authorization:,}",
+        "Duplicates": f"{summary.duplicates:,}" if summary.duplicates else None,
+    }
+    return {label: text for label, text in texts.items() if text is not None}

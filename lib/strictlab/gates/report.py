@@ -1,0 +1,93 @@
+"""What the gates say about one output."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from strictlab.jsondata.values import Json
+
+
+class Gate(StrEnum):
+    RESPONSE = "response"
+    SYNTAX = "syntax"
+    SCHEMA = "schema"
+    BUSINESS = "business"
+    AUTHORIZATION = "authorization"
+
+
+class GateStatus(StrEnum):
+    PASSED = "passed"
+    STOPPED = "stopped"
+    NOT_REACHED = "not reached"
+    NOT_SET_UP = "not set up"
+
+
+class Verdict(StrEnum):
+    PASS = "pass"
+    FIELD_ERROR = "field_error"
+    NEEDS_INFO = "needs_info"
+    REJECT = "reject"
+    ESCALATE = "escalate"
+    REFUSED = "refused"
+    INCOMPLETE = "incomplete"
+    PROVIDER_ERROR = "provider_error"
+
+
+class Action(StrEnum):
+    PROCEED = "proceed"
+    REGENERATE = "regenerate"
+    REPAIR_FIELD = "repair_field"
+    ASK_USER = "ask_user"
+    RAISE_TOKEN_LIMIT = "raise_token_limit"
+    FETCH_FACTS = "fetch_facts"
+    STOP = "stop"
+    ESCALATE = "escalate"
+
+
+_INDEX = re.compile(r"/\d+(?=/|$)")
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`message` is for a person and may quote the output. `path` and `expected` never do."""
+
+    code: str
+    pointer: str
+    message: str
+    path: str = ""
+    """The pointer, with `*` for each key that the schema does not name."""
+    expected: str = ""
+    working: str = ""
+    """A failed rule with its values filled in."""
+    line: int | None = None
+    column: int | None = None
+
+    @property
+    def field(self) -> str:
+        """The path with `*` for array indices too, for counting failures."""
+        return _INDEX.sub("/*", self.path)
+
+
+@dataclass(frozen=True)
+class Report:
+    verdict: Verdict
+    stopped_at: Gate | None = None
+    problems: tuple[Problem, ...] = ()
+    value: Json = None
+    """Set only on `pass`. Fractions are decimals."""
+    repairs: tuple[str, ...] = ()
+    gates: Mapping[Gate, GateStatus] = field(default_factory=dict)
+    next_action: Action = Action.PROCEED
+    feedback: str = ""
+    """What to tell the model. It holds paths, codes and allowed values, and none of the model's text."""
+
+
+def feedback_for(problems: tuple[Problem, ...]) -> str:
+    lines = dict.fromkeys(
+        f"- {problem.path or '(root)'}: {problem.code}{': ' if problem.expected else ''}{problem.expected}"
+        for problem in problems[:20]
+    )
+    return "\n".join(
+        ["The output was not accepted. Correct these and send the whole JSON value again.", *lines]
+    )

@@ -1,0 +1,68 @@
+"""Gates 3 and 4: run a list of rules, and fail closed."""
+
+from typing import NamedTuple
+
+from strictlab.gates.expressions.values import RuleError, Scope, Value
+from strictlab.gates.report import Action, Gate, Problem, Verdict
+from strictlab.gates.rules_file import OUTCOMES, Rule
+
+_ACTIONS = {Verdict.ESCALATE: Action.ESCALATE, Verdict.NEEDS_INFO: Action.ASK_USER}
+_URGENCY = (Action.STOP, Action.FETCH_FACTS, Action.ESCALATE, Action.REGENERATE, Action.ASK_USER)
+
+
+class Failure(NamedTuple):
+    verdict: Verdict
+    action: Action
+    problems: tuple[Problem, ...]
+
+
+class RuleGate:
+    def __init__(self, gate: Gate, rules: list[Rule]) -> None:
+        self.gate = gate
+        self.rules = rules
+        read = {name for rule in rules for expression in rule.expressions for name in expression.inputs}
+        self.trusted = [name for name in ("facts", "principal") if name in read]
+
+    def run(self, names: dict[str, Value]) -> Failure | None:
+        for name in self.trusted:
+            if names[name] is None:
+                problem = Problem(f"missing_{name}", "", f"The rules read {name}, but the caller gave none.")
+                return Failure(Verdict.REJECT, _action_for_missing(name), (problem,))
+        failures, applied = [], False
+        for rule in self.rules:
+            scope = Scope(names)
+            try:
+                if rule.when and not rule.when.holds(scope):
+                    continue
+                applied = True
+                if not rule.require.holds(scope):
+                    failures.append(self._broken(rule, names))
+            except RuleError as error:
+                failures.append(self._unevaluated(rule, error))
+            except RecursionError:
+                failures.append(self._unevaluated(rule, RuleError("The data nests too deeply.")))
+        if failures:
+            verdict = min((failure.verdict for failure in failures), key=OUTCOMES.index)
+            action = min((failure.action for failure in failures), key=_URGENCY.index)
+            return Failure(verdict, action, tuple(failure.problems[0] for failure in failures))
+        if not applied and self.gate is Gate.AUTHORIZATION:
+            problem = Problem(
+                "no_rule_applies", "", "No authorization rule applies to this output, so none allows it."
+            )
+            return Failure(Verdict.REJECT, Action.STOP, (problem,))
+        return None
+
+    def _broken(self, rule: Rule, names: dict[str, Value]) -> Failure:
+        working = rule.require.working(names)
+        message = f"{rule.message} Not true: {working}".lstrip()
+        rejection = Action.REGENERATE if self.gate is Gate.BUSINESS else Action.STOP
+        problem = Problem(rule.code, rule.at, message, rule.at, "", working)
+        return Failure(rule.otherwise, _ACTIONS.get(rule.otherwise, rejection), (problem,))
+
+    def _unevaluated(self, rule: Rule, error: RuleError) -> Failure:
+        problem = Problem(rule.code, rule.at, f"The rule could not be evaluated. {error.reason}", rule.at)
+        return Failure(Verdict.REJECT, _action_for_missing(error.source), (problem,))
+
+
+def _action_for_missing(source: str | None) -> Action:
+    return Action.FETCH_FACTS if source == "facts" else Action.STOP

@@ -1,0 +1,118 @@
+"""Read a rules file (format 1)."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from strictlab import limits
+from strictlab.errors import InputError
+from strictlab.gates.expressions.compiler import did_you_mean
+from strictlab.gates.expressions.expression import Expression
+from strictlab.gates.expressions.fields import first_output_field
+from strictlab.gates.report import Gate, Verdict
+from strictlab.intake.relaxed import read_data
+from strictlab.jsondata import pointers
+from strictlab.jsondata.values import Json, show, to_json
+
+OUTCOMES = (Verdict.REJECT, Verdict.ESCALATE, Verdict.NEEDS_INFO)
+"""From the one that outranks all to the one that outranks none."""
+_RULE_KEYS = ("code", "require", "when", "at", "message", "otherwise")
+
+
+@dataclass(frozen=True)
+class Rule:
+    code: str
+    require: Expression
+    when: Expression | None
+    at: str
+    message: str
+    otherwise: Verdict
+    line: int | None
+
+    @property
+    def expressions(self) -> list[Expression]:
+        return [self.when, self.require] if self.when else [self.require]
+
+
+@dataclass(frozen=True)
+class RulesFile:
+    gates: dict[Gate, list[Rule]] = field(default_factory=dict)
+    """Only the gates that are set up."""
+    example: dict[str, Json] = field(default_factory=dict)
+
+
+def read_rules(text: str) -> RulesFile:
+    limits.RULES_SIZE.enforce(len(text))
+    parsed = read_data(text)
+    data = {} if parsed.value is None else parsed.value
+    try:
+        _check_keys(data, "", ("example", Gate.BUSINESS, Gate.AUTHORIZATION), "A rules file")
+        example = data.get("example") or {}
+        _check_keys(example, "/example", ("input", "facts", "principal"), "example")
+        gates = {}
+        for gate in (Gate.BUSINESS, Gate.AUTHORIZATION):
+            entries = [] if data.get(gate) is None else data[gate]
+            if not isinstance(entries, list):
+                raise InputError(
+                    f"{gate} must be a list of rules.", "Start each rule with a dash.", pointer=f"/{gate}"
+                )
+            places = [f"/{gate}/{index}" for index in range(len(entries))]
+            rules = [_rule(entry, at, parsed.line_of(at)) for entry, at in zip(entries, places, strict=True)]
+            # An empty authorization section is not the same as none: it allows nothing.
+            if rules or (gate is Gate.AUTHORIZATION and gate in data):
+                gates[gate] = rules
+    except InputError as error:
+        error.line = parsed.line_of(error.pointer or "")
+        raise
+    return RulesFile(gates, example)
+
+
+def _check_keys(data: Json, pointer: str, known: Sequence[str], subject: str) -> None:
+    if not isinstance(data, dict):
+        raise InputError(f"{subject} must be a mapping with keys from: {', '.join(known)}.", pointer=pointer)
+    for key in data:
+        if key not in known:
+            remedy = did_you_mean(key, list(known)) or f"The keys are: {', '.join(known)}."
+            raise InputError(
+                f"{subject} has no key {show(key)}.", remedy, pointer=pointers.child(pointer, key)
+            )
+
+
+@contextmanager
+def _at(pointer: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        error.pointer = pointer
+        raise
+
+
+def _rule(entry: Json, pointer: str, line: int | None) -> Rule:
+    _check_keys(entry, pointer, _RULE_KEYS, "A rule")
+    texts: dict[str, str] = {}
+    for key in ("code", "require", *entry):
+        with _at(f"{pointer}/{key}"):
+            texts[key] = _text(key, entry.get(key))
+    expressions: dict[str, Expression] = {}
+    for key in texts.keys() & {"when", "require"}:
+        with _at(f"{pointer}/{key}"):
+            expressions[key] = Expression(texts[key])
+    require = expressions["require"]
+    at = texts.get("at", first_output_field(require.tree))
+    otherwise = Verdict(texts.get("otherwise", Verdict.REJECT))
+    return Rule(
+        texts["code"], require, expressions.get("when"), at, texts.get("message", ""), otherwise, line
+    )
+
+
+def _text(key: str, value: Json) -> str:
+    if value is None or (value == "" and key != "at"):
+        raise InputError(f"This rule has no value for {key}.")
+    if isinstance(value, (dict, list)):
+        raise InputError(f"{key} must be text.", "Put the whole value in single quotes.")
+    text = value if isinstance(value, str) else to_json(value)
+    if key == "otherwise" and text not in OUTCOMES:
+        raise InputError(f"otherwise cannot be {show(text)}.", f"Use one of: {', '.join(OUTCOMES)}.")
+    if key == "at" and text and not text.startswith("/"):
+        raise InputError("at must be a JSON Pointer.", f"Did you mean /{text}?")
+    return text

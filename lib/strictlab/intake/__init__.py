@@ -1,0 +1,1 @@
+"""Pasted text and files, read into schemas, replies and log records."""

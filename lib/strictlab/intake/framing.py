@@ -1,0 +1,107 @@
+"""Cut a log into its items without holding more than one of them."""
+
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+from io import StringIO
+from itertools import chain, islice
+from typing import TextIO
+
+from strictlab import limits
+from strictlab.jsondata.syntax import value_end
+
+CHUNK = 1 << 16
+_SPACE = re.compile(r"\s*")
+_ONE_WRAPPED_OUTPUT = re.compile(r"\s*(?:```\w*[ \t]*\r?\n|<think\w*>[ \t]*\r?\n)")
+_VALUE_AFTER_VALUE = re.compile(r"^\}[ \t]*\r?\n\s*^\{", re.MULTILINE)
+_WHOLE_ON_A_LINE = re.compile(r'[{\[].*[^,{\[\s]\s*|"[^"]*+(?<!")(?!"\s*:).*"\s*')
+
+Items = Iterator[tuple[int, str]]
+"""Each item's line number and text."""
+
+
+class Framing(StrEnum):
+    ONE = "one value"
+    LINES = "one a line"
+    ARRAY = "a JSON array"
+    SEQUENCE = "values one after another"
+
+
+def framing_of(head: str, *, values_are_arrays: bool) -> Framing:
+    """How the items of a log are laid out, going by its first characters."""
+    lines = list(islice(filter(str.strip, StringIO(head, newline="")), 50))
+    if not lines or _ONE_WRAPPED_OUTPUT.match(head):
+        return Framing.ONE
+    first = lines[0].strip()
+    if (
+        len(lines) > 1
+        and value_end(first, 0) == len(first)
+        and (first[0] == lines[1].strip()[0] or first[0] not in "{[")
+    ):
+        return Framing.LINES
+    if first.startswith("[") and (len(lines) == 1 or value_end(first, 0) != len(first)):
+        start = _skip_space(head, head.index("[") + 1)
+        end = value_end(head, start)
+        # An array of one is more likely a model's mistake than a log.
+        has_more = head.startswith(",", _skip_space(head, end)) if end else len(head) >= CHUNK
+        if has_more and not values_are_arrays:
+            return Framing.ARRAY
+        if end:
+            return Framing.ONE
+    if first == "{" and _VALUE_AFTER_VALUE.search(head):
+        return Framing.SEQUENCE
+    whole = sum(_WHOLE_ON_A_LINE.fullmatch(line) is not None for line in lines)
+    return Framing.LINES if whole > 1 and 2 * whole >= len(lines) and first not in "{[" else Framing.ONE
+
+
+def all_lines(head: str, rest: TextIO) -> Iterator[str]:
+    return chain(StringIO(head + rest.readline(), newline=""), rest)
+
+
+def items(head: str, rest: TextIO, framing: Framing) -> Items:
+    if framing is Framing.ONE:
+        # One character past the limit is enough for the refusal.
+        yield 1, head + rest.read(limits.OUTPUT_SIZE.maximum + 1)
+    elif framing is Framing.LINES:
+        for number, line in enumerate(all_lines(head, rest), 1):
+            if not line.isspace():
+                yield number, line.rstrip("\r\n")
+    else:
+        yield from _values(head, rest, in_array=framing is Framing.ARRAY)
+
+
+def _skip_space(text: str, position: int) -> int:
+    match = _SPACE.match(text, position)
+    return match.end() if match else position
+
+
+def _values(buffer: str, rest: TextIO, *, in_array: bool) -> Items:
+    """Each value's own text, so that gate 1 sees what was written. A broken one takes the rest of its line."""
+    position = buffer.index("[") + 1 if in_array else 0
+    line, has_ended, is_closed = 1 + buffer.count("\n", 0, position), False, not in_array
+    separator = re.compile(r"[\s,]*" if in_array else r"\s*")
+    while True:
+        gap = separator.match(buffer, position)
+        start = gap.end() if gap else position
+        end = value_end(buffer, start)
+        if end in (None, len(buffer)) and not has_ended and len(buffer) - start <= limits.OUTPUT_SIZE.maximum:
+            more = rest.read(max(CHUNK, len(buffer) - position))
+            buffer, position, has_ended = buffer[position:] + more, 0, not more
+            continue
+        line += buffer.count("\n", position, start)
+        if start == len(buffer):
+            if not is_closed:
+                yield line, ""
+            return
+        if not is_closed and buffer[start] == "]":
+            position, is_closed = start + 1, True
+            continue
+        if end is None:
+            indent = buffer[buffer.rfind("\n", 0, start) + 1 : start]
+            following = re.compile(rf"\n{indent if indent.isspace() else ''}[{{\"]|\n\]").search(
+                buffer, start
+            )
+            end = following.start() if following else len(buffer)
+        yield line, buffer[start:end]
+        line += buffer.count("\n", start, end)
+        position = end

@@ -1,0 +1,145 @@
+"""Read the schemas out of whatever was pasted."""
+
+import re
+from dataclasses import dataclass
+
+from strictlab import limits
+from strictlab.errors import InputError
+from strictlab.intake.relaxed import Parsed, read_data
+from strictlab.intake.wrappers import Found, from_gemini_spelling, openapi_components, unwrap
+from strictlab.jsondata import syntax
+from strictlab.jsondata.values import Json, count, plain, to_json
+from strictlab.schema.document import Document, load
+from strictlab.schema.keywords import STANDARD, TYPES
+from strictlab.schema.nodes import Schema
+
+_EXPORTS = {
+    "Pydantic": (
+        re.compile(r"^\s*(?:class \w+\(.*\):|from pydantic\b|import pydantic\b)", re.MULTILINE),
+        "print(json.dumps(YourModel.model_json_schema(), indent=2))",
+    ),
+    "Zod": (
+        re.compile(r"(?:^|=)\s*z\s*\.\w+\(|from [\"']zod\b", re.MULTILINE),
+        "console.log(JSON.stringify(z.toJSONSchema(yourSchema), null, 2))",
+    ),
+}
+_EXAMPLE = '{"type": "object", "properties": {"name": {"type": "string"}}}'
+
+
+@dataclass(frozen=True)
+class NamedSchema:
+    name: str
+    schema: Schema
+    is_tool: bool
+    recognised: str = ""
+    """What the text was taken for."""
+    pointer: str = ""
+    """Where the schema sits in the text's data."""
+    index: int | None = None
+    """A tool's place in its list, which is often all that a vendor's error names."""
+
+
+def read_schemas(text: str) -> list[NamedSchema]:
+    """A lone schema must be valid. Among several, a faulty one raises only when it is used."""
+    parsed, schemas = parse_schemas(text)
+    if len(schemas) == 1:
+        load_found(schemas[0], parsed)
+    return schemas
+
+
+def load_found(named: NamedSchema, parsed: Parsed) -> Document:
+    """Load a schema, and give any fault its line in the text."""
+    try:
+        return load(named.schema)
+    except InputError as error:
+        if error.pointer is not None:
+            error.line = parsed.line_of(named.pointer + error.pointer)
+        raise
+
+
+def parse_schemas(text: str) -> tuple[Parsed, list[NamedSchema]]:
+    limits.SCHEMA_SIZE.enforce(len(text.encode(errors="replace")))
+    if not text.lstrip("\ufeff").strip():
+        raise InputError("There is no schema yet.", f"Paste one, such as {_EXAMPLE}")
+    try:
+        parsed = _batch_lines(text) or read_data(text)
+        form, found = _recognise(plain(parsed.value))
+    except InputError:
+        _refuse_source_code(text)
+        raise
+    schemas = []
+    for name, schema, pointer, is_tool, index in found:
+        recognised = f"{form}, written as {parsed.syntax}"
+        if _is_gemini_spelling(schema):
+            schema, recognised = from_gemini_spelling(schema), f"{recognised}, with Gemini's upper-case types"
+        schemas.append(NamedSchema(name, schema, is_tool, recognised, pointer, index))
+    return parsed, schemas
+
+
+def _refuse_source_code(text: str) -> None:
+    for library, (sign, export) in _EXPORTS.items():
+        if sign.search(text):
+            reason = f"This is {library} source code, which Strictlab never runs."
+            raise InputError(
+                reason, f"Export its schema with this line, and paste the result: {export}"
+            ) from None
+
+
+def _batch_lines(text: str) -> Parsed | None:
+    """A batch file repeats a request, and so its schema, on each line."""
+    lines = [line for line in text.lstrip("\ufeff").split("\n") if line.strip()]
+    if len(lines) < 2 or not all(line.startswith("{") for line in lines):
+        return None
+    values = [syntax.parse_or(line, None) for line in lines]
+    return Parsed(values, "JSON Lines") if all(values) else None
+
+
+def _recognise(value: Json) -> tuple[str, list[Found]]:
+    if components := openapi_components(value):
+        return f"an OpenAPI document with {count(len(components), 'schema')}", components
+    found = list(unwrap(value))
+    if any(each.pointer.count("/") > 2 for each in found) and isinstance(value, list):
+        found = list(
+            {
+                (each.name, each.position if each.is_tool else 0, to_json(each.schema)): each
+                for each in found
+            }.values()
+        )
+    tools = sum(each.is_tool for each in found)
+    if found:
+        parts = [count(tools, "tool")] * bool(tools) + [count(len(found) - tools, "output format")] * (
+            tools < len(found)
+        )
+        is_mcp = any(each.pointer.endswith("/inputSchema") for each in found)
+        return f"{'an MCP tool list' if is_mcp else 'a request or wrapper'} with {' and '.join(parts)}", found
+    if isinstance(value, bool) or value == {} or _is_schema(value):
+        title = value.get("title") if isinstance(value, dict) else None
+        return "a JSON Schema", [Found(title if isinstance(title, str) else "output", value, "")]
+    if isinstance(value, dict) and all(map(_is_schema, value.values())) and "error" not in value:
+        return "properties cut out of their object", [
+            Found("output", {"type": "object", "properties": value}, "")
+        ]
+    if isinstance(value, dict) and "error" in value:
+        reason = "This is a vendor's error reply, not a schema."
+        raise InputError(
+            reason, "Paste the request or the tools instead: each tool is listed with its index."
+        )
+    raise InputError("No JSON Schema was found in this text.", f"A schema looks like {_EXAMPLE}")
+
+
+def _is_schema(value: Json) -> bool:
+    """Data often has a title, an id or a description too, and as a schema it would accept anything."""
+    if not isinstance(value, dict) or value.get("type") in (
+        "error",
+        "json_object",
+        "json_schema",
+        "function",
+    ):
+        return False
+    keywords = value.keys() & STANDARD
+    return bool(keywords - {"id", "title", "description"}) or bool(keywords and keywords == value.keys())
+
+
+def _is_gemini_spelling(schema: Json) -> bool:
+    declared = schema.get("type") if isinstance(schema, dict) else None
+    return isinstance(declared, str) and declared.isupper() and declared.lower() in TYPES

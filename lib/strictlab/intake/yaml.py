@@ -1,0 +1,95 @@
+"""YAML 1.2 as JSON data, with exact numbers and the line of each value."""
+
+import warnings
+from decimal import Decimal
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
+
+from strictlab import limits
+from strictlab.errors import InputError
+from strictlab.jsondata import pointers
+from strictlab.jsondata.values import Json, clip, show
+
+
+def read_yaml(text: str) -> tuple[Json, dict[str, int]]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            documents = list(YAML(typ="safe", pure=True).compose_all(text))
+    except MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        reason = f"This is not valid YAML: {clip(str(error.problem), 160)}."
+        remedy = (
+            "Indent with spaces, and put quotes around a value that holds a colon or starts with a quote."
+        )
+        raise InputError(reason, remedy, line=mark.line + 1, column=mark.column + 1) from None
+    except (YAMLError, ValueError, AssertionError) as error:
+        raise InputError(f"This is not valid YAML: {clip(str(error).partition(chr(10))[0], 160)}.") from None
+    except RecursionError:
+        raise InputError(limits.NESTING.breach) from None
+    documents = [each for each in documents if not str(each.tag).endswith(":null")]
+    if len(documents) > 1:
+        raise InputError(
+            "A second YAML document starts here.", "Keep one.", line=documents[1].start_mark.line + 1
+        )
+    converter = _Converter()
+    return converter.convert(documents[0], "", 1) if documents else None, converter.lines
+
+
+class _Converter:
+    """Works from the node graph, so that aliases are counted before they can multiply."""
+
+    def __init__(self) -> None:
+        self.lines: dict[str, int] = {}
+        self.size = 0
+
+    def convert(self, node: Node, pointer: str, depth: int) -> Json:
+        self.size += 1 + (len(node.value) // 100 if isinstance(node, ScalarNode) else 0)
+        limits.YAML_VALUES.enforce(self.size)
+        self.lines.setdefault(pointer, node.start_mark.line + 1)
+        if isinstance(node, ScalarNode):
+            return _scalar(node)
+        limits.NESTING.enforce(depth)
+        if not isinstance(node, MappingNode):
+            return [
+                self.convert(item, f"{pointer}/{index}", depth + 1) for index, item in enumerate(node.value)
+            ]
+        inherited: dict[str, Json] = {}
+        own: dict[str, Json] = {}
+        for key, member in node.value:
+            line = key.start_mark.line + 1
+            if not isinstance(key, ScalarNode):
+                raise InputError("A key must be plain text.", line=line)
+            if key.value in own:
+                raise InputError(f"The key {show(key.value)} appears twice.", "Keep one.", line=line)
+            if str(key.tag).endswith(":merge"):
+                merged = self.convert(member, pointer, depth + 1)
+                for each in merged if isinstance(merged, list) else [merged]:
+                    if not isinstance(each, dict):
+                        raise InputError("Only a mapping can be merged with <<.", line=line)
+                    inherited = each | inherited
+            else:
+                self.lines[pointers.child(pointer, key.value)] = line
+                own[key.value] = self.convert(member, pointers.child(pointer, key.value), depth + 1)
+        return inherited | own
+
+
+def _scalar(node: ScalarNode) -> Json:
+    text: str = node.value
+    try:
+        match str(node.tag).removeprefix("tag:yaml.org,2002:"):
+            case "null":
+                return None
+            case "bool":
+                return text.lower() in ("true", "yes", "y", "on")
+            case "int":
+                return int(text, 0 if text.lstrip("+-")[:2] in ("0x", "0o", "0b") else 10)
+            case "float" if Decimal(text).is_finite():
+                return Decimal(text)
+            case "str" | "timestamp" | "value" | "merge":
+                return text
+    except (ValueError, ArithmeticError):
+        pass
+    reason = f"YAML reads {show(text)} here as something that JSON does not have."
+    raise InputError(reason, "Put the whole value in quotes.", line=node.start_mark.line + 1)

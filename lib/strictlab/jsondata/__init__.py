@@ -1,0 +1,1 @@
+"""JSON as data and as text: exact values, pointers, strict parsing and positions."""

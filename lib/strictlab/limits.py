@@ -1,0 +1,48 @@
+"""Every limit on input. docs/performance.md lists them, and a test keeps it current."""
+
+import os
+from dataclasses import dataclass
+
+from strictlab.errors import InputError
+
+MB = 1_000_000
+
+
+@dataclass(frozen=True)
+class Limit:
+    subject: str
+    maximum: int
+    unit: str
+
+    @property
+    def amount(self) -> str:
+        if self.unit == "bytes" and self.maximum % MB == 0:
+            return f"{self.maximum // MB:,} MB"
+        return f"{self.maximum:,} {self.unit}"
+
+    @property
+    def breach(self) -> str:
+        return f"{self.subject} is over the limit of {self.amount}."
+
+    def enforce(self, used: int, pointer: str | None = None) -> None:
+        if used > self.maximum:
+            raise InputError(self.breach, pointer=pointer)
+
+
+SCHEMA_SIZE = Limit("The schema", 2 * MB, "bytes")
+NESTING = Limit("Nesting", 100, "levels")
+FAN_OUT = Limit("The number of subschemas that apply to one value", 20_000, "subschemas")
+YAML_VALUES = Limit("The YAML, with its aliases written out,", 200_000, "values")
+OUTPUT_SIZE = Limit("One output", 5 * MB, "bytes")
+LOG_SIZE = Limit("A log in the browser", int(os.environ.get("STRICTLAB_MAX_LOG_MB", "50")) * MB, "bytes")
+RULES_SIZE = Limit("The rules file", 200_000, "characters")
+EXPRESSION_SIZE = Limit("A rule expression", 2_000, "characters")
+EXPRESSION_STEPS = Limit("The work done by one rule", 1_000_000, "steps")
+NUMBER_SIZE = Limit("A number in a rule's arithmetic", 200, "digits")
+INTENT_SIZE = Limit("The text that the model wants to say", 100_000, "characters")
+DECODE_TOKENS = Limit("The token limit of a decode", 20_000, "tokens")
+LINK_SIZE = Limit("A share link", 100_000, "characters")
+LINK_CONTENT = Limit("The content of a share link", 10 * MB, "bytes")
+JOB_TIME = Limit("The time for one job in the browser", 5, "seconds")
+LOG_JOB_TIME = Limit("The time for one log in the browser", 60, "seconds")
+JOB_MEMORY = Limit("The memory for one job in the browser", 500 * MB, "bytes")

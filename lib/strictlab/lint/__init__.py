@@ -1,0 +1,1 @@
+"""Findings: what a target refuses or leaves unenforced, and advice on design."""

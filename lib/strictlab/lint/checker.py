@@ -1,0 +1,100 @@
+"""Check a schema against a target's table."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from strictlab.jsondata import pointers
+from strictlab.jsondata.values import show
+from strictlab.lint import detectors, structure
+from strictlab.lint.advice import advise
+from strictlab.lint.budgets import usage_of
+from strictlab.lint.findings import Finding, Severity, from_fact, severity_of
+from strictlab.lint.rules import RULES, TOOL_KEY, TOOL_NAME, UNSUPPORTED_FORMAT, UNSUPPORTED_KEYWORD
+from strictlab.schema.document import Document, SchemaLike, load
+from strictlab.schema.keywords import DEFINITIONS, STANDARD
+from strictlab.schema.nodes import Node
+from strictlab.vendors import target_named
+from strictlab.vendors.tables import Fact, Support, Target
+
+_ORDER = {severity: rank for rank, severity in enumerate(Severity)}
+
+
+class Fault(NamedTuple):
+    rule: str
+    pointer: str
+    detail: str
+    fact: Fact
+
+
+def check(schema: SchemaLike, target: str, tool: bool = False, *, advice: bool = True) -> list[Finding]:
+    """Everything that the target refuses or leaves unenforced, errors first, and then advice on design."""
+    document, table = load(schema), target_named(target)
+    findings = [from_fact(*fault, table) for fault in faults(document, table, tool)]
+    findings += advise(document, [table.vendor]) if advice else ()
+    return sorted(findings, key=lambda finding: _ORDER[finding.severity])
+
+
+def check_tool_name(name: str, target: Target) -> list[Finding]:
+    if target.tool_name.allows(name):
+        return []
+    return [from_fact(TOOL_NAME, "", show(name), Fact(Support.REFUSED, target.tool_name.source), target)]
+
+
+def needs_adapting(document: Document, target: Target, tool: bool) -> bool:
+    return any(
+        not RULES[fault.rule].outlasts_adapt or severity_of(fault.fact) is Severity.ERROR
+        for fault in faults(document, target, tool)
+    )
+
+
+def faults(document: Document, target: Target, tool: bool) -> Iterator[Fault]:
+    minded = target.faults(tool)
+
+    def judge(sightings: detectors.Sightings) -> Iterator[Fault]:
+        return (Fault(*seen, minded[seen.construct]) for seen in sightings if seen.construct in minded)
+
+    yield from judge(structure.at_root(document.root, minded))
+    if tool and target.tool_key:
+        for name, member in document.root.properties.items():
+            if not target.tool_key.allows(name):
+                yield Fault(
+                    TOOL_KEY, member.pointer, show(name), Fact(Support.REFUSED, target.tool_key.source)
+                )
+    unread: set[Node] = set()
+    for node in document.nodes.values():
+        if node not in unread:
+            yield from chain(_keyword_faults(node, target), judge(detectors.in_node(node)))
+        # What an unsupported condition holds is never read as a schema, so its faults would be noise.
+        unread.update(
+            child for key, child in node.children() if node in unread or _hides(key, node, child, target)
+        )
+    yield from judge(structure.in_loops(document, minded))
+    for usage in usage_of(document, target):
+        if usage.is_over:
+            yield Fault(usage.budget, "", usage.breach, target.budgets[usage.budget].fact)
+
+
+def _hides(keyword: str, node: Node, child: Node, target: Target) -> bool:
+    if node.written is not node.keywords and keyword in ("anyOf", "oneOf"):
+        # Standardising `nullable` adds branches that the user never wrote.
+        return int(pointers.split(child.pointer)[-1]) >= len(node.written.get(keyword, ()))
+    holds_values = keyword in (
+        *DEFINITIONS,
+        "oneOf",
+        "prefixItems",
+        "patternProperties",
+        "additionalProperties",
+    )
+    return (
+        keyword not in target.safe_keywords and not holds_values and not (keyword == "allOf" and child.types)
+    )
+
+
+def _keyword_faults(node: Node, target: Target) -> Iterator[Fault]:
+    for keyword, value in node.written.items():
+        if keyword not in target.safe_keywords:
+            other = target.other_standard_keywords if keyword in STANDARD else target.other_keywords
+            yield Fault(UNSUPPORTED_KEYWORD, node.at(keyword), keyword, target.keywords.get(keyword, other))
+        elif keyword == "format" and value not in target.formats:
+            yield Fault(UNSUPPORTED_FORMAT, node.at(keyword), show(value), target.other_formats)

@@ -1,0 +1,57 @@
+"""A finding, and how a vendor's fact becomes one."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from strictlab.lint.rules import RULES
+from strictlab.vendors.tables import Evidence, Fact, Support, Target
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    ADVICE = "advice"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`source`, `date` and `evidence` are empty for advice that rests on no vendor's word."""
+
+    rule: str
+    severity: Severity
+    pointer: str
+    message: str
+    source: str = ""
+    date: str = ""
+    evidence: Evidence | None = None
+    fix: str = ""
+    pydantic: str = ""
+    zod: str = ""
+
+
+_VERDICTS = {
+    Support.REFUSED: "{} refuses {}.",
+    Support.SDK_REFUSED: "The SDK for {} refuses {}; the API's own answer has not been seen.",
+    Support.IGNORED: "{} accepts {} but does not enforce it.",
+    Support.UNKNOWN: "{} does not document {}.",
+    Support.RISKY: "{} may mishandle {}.",
+}
+
+
+def severity_of(fact: Fact) -> Severity:
+    return Severity.ERROR if fact.support in (Support.REFUSED, Support.SDK_REFUSED) else Severity.WARNING
+
+
+def from_fact(rule: str, pointer: str, detail: str, fact: Fact, target: Target) -> Finding:
+    text = RULES[rule]
+    message = _VERDICTS[fact.support].format(target.label, text.subject.format(detail))
+    return Finding(
+        str(rule),
+        Severity.ADVICE if text.is_advice else severity_of(fact),
+        pointer,
+        f"{message} {fact.note}".strip(),
+        fact.source.url,
+        fact.source.date,
+        fact.source.evidence,
+        *text.remedies(detail),
+    )

@@ -1,0 +1,71 @@
+"""Find the constructs that only the whole schema shows: its root and its loops."""
+
+from collections.abc import Container
+
+from strictlab.lint.detectors import Sighting, Sightings
+from strictlab.schema.document import Document
+from strictlab.schema.graphs import Search
+from strictlab.schema.keywords import DEFINITIONS, UNIONS
+from strictlab.schema.nodes import Node
+from strictlab.schema.references import successors
+from strictlab.vendors.constructs import Construct
+
+
+def at_root(root: Node, minded: Container[Construct]) -> Sightings:
+    written = root.written
+    unions = [keyword for keyword in UNIONS if keyword in written]
+    if unions and Construct.ROOT_UNION in minded:
+        yield Sighting(Construct.ROOT_UNION, root.at(unions[0]))
+    elif unions and not written.keys().isdisjoint(DEFINITIONS) and Construct.ROOT_UNION_BESIDE_DEFS in minded:
+        yield Sighting(Construct.ROOT_UNION_BESIDE_DEFS, root.at(unions[0]))
+    elif root.keywords.get("type") != "object":
+        yield Sighting(Construct.ROOT_NOT_OBJECT, "")
+    if "allOf" in written:
+        yield Sighting(Construct.ROOT_ALL_OF, root.at("allOf"))
+    if all(keyword in written for keyword in DEFINITIONS):
+        yield Sighting(Construct.BOTH_DEFS, root.at("definitions"))
+
+
+def in_loops(document: Document, minded: Container[Construct]) -> Sightings:
+    if not document.has_references:
+        return
+    # A vendor reads every definition, whether or not anything refers to it.
+    closers = _closers(Search(document.nodes.values(), successors))
+    for node in closers:
+        is_outside_defs = not node.pointer.startswith(("/$defs/", "/definitions/"))
+        if node.ref is document.root and is_outside_defs and Construct.ROOT_RECURSION in minded:
+            yield Sighting(Construct.ROOT_RECURSION, node.at("$ref"))
+        else:
+            yield Sighting(Construct.RECURSION, node.at("$ref"))
+    if closers:
+        endless = _closers(Search(document.reach.finished, _unavoidable))
+        for node in endless:
+            yield Sighting(Construct.ENDLESS_RECURSION, node.at("$ref"))
+        if not endless:
+            for node in _closers(Search(document.reach.finished, _unavoidable_but_for_null)):
+                yield Sighting(Construct.NULL_ENDS_RECURSION, node.at("$ref"))
+
+
+def _closers(search: Search[Node]) -> list[Node]:
+    """One reference on each loop."""
+    found = []
+    for source, target in search.back_edges:
+        on_loop = (node for node in Search([target], search.edges.__getitem__).edges if node.ref)
+        found.append(source if source.ref is target else next(on_loop))
+    return list(dict.fromkeys(found))
+
+
+def _unavoidable(node: Node) -> list[Node]:
+    if len(node.types) > 1 or any(len(node.many.get(keyword, ())) > 1 for keyword in UNIONS):
+        return []
+    return _unavoidable_but_for_null(node)
+
+
+def _unavoidable_but_for_null(node: Node) -> list[Node]:
+    found = [node.properties[name] for name in node.keywords.get("required", ()) if name in node.properties]
+    if node.keywords.get("minItems") and "items" in node.one:
+        found.append(node.one["items"])
+    for keyword in UNIONS:
+        branches = [branch for branch in node.many.get(keyword, ()) if branch.types != ["null"]]
+        found += branches if len(branches) == 1 else []
+    return [*found, *node.many.get("allOf", ()), *filter(None, [node.ref])]

@@ -1,0 +1,256 @@
+"""Turn the graph of shapes into a graph of wires, breadth first, so that budgets go to the top levels."""
+
+from collections import deque
+from collections.abc import Hashable
+from functools import partial
+from typing import NamedTuple
+
+from strictlab.errors import CannotAdapt
+from strictlab.jsondata.values import KINDS, clip, to_json
+from strictlab.lowering import containers
+from strictlab.lowering.changes import ChangeKind
+from strictlab.lowering.dialect import Dialect
+from strictlab.lowering.literals import lower_literals
+from strictlab.lowering.reshapes import Wrapped
+from strictlab.lowering.wires import Either, Items, JsonText, Leaf, Link, Record, Wire, admits_null, is_null
+from strictlab.schema.graphs import Search
+from strictlab.schema.outlines import outlines_of, overlapping_pairs
+from strictlab.schema.phrases import a_type
+from strictlab.schema.shapes import Anything, Array, Literals, Object, Scalar, Shape, Union, Use, merge_words
+from strictlab.vendors.constructs import Budget, Construct
+
+UNROLLED_LEVELS = 3
+MAX_UNROLLED_SHAPES = 400
+MAX_COPIED_CHARACTERS = 60_000
+"""With no references, copies of definitions may add this much, plus the schema's own size."""
+MAX_INLINE_DEPTH = 26
+_SCALARS = ("string", "number", "boolean", "null")
+
+
+class _Place(NamedTuple):
+    parent: Shape | None
+    loops: int
+    """How many times the path to here has gone round a recursion."""
+    depth: int
+
+
+class Builder:
+    def __init__(self, root: Use, dialect: Dialect, source_size: int) -> None:
+        self.root = root
+        self.dialect = dialect
+        self.has_references = dialect.takes("$ref")
+        self.memo: dict[Hashable, Wire] = {}
+        self.unfilled: deque[tuple[containers.Unfilled, _Place]] = deque()
+        self.room_for_copies = MAX_COPIED_CHARACTERS + source_size
+        self.any_value: Either | None = None
+        self.order: dict[Shape, int] = {}
+        self.recursive: set[Shape] = set()
+        if dialect.minds(Construct.RECURSION):
+            search = Search([root.shape], lambda shape: [use.shape for use in shape.uses()])
+            self.order, self.recursive = search.finished, search.leading_to_a_loop()
+        self.max_loops = UNROLLED_LEVELS if len(self.recursive) <= MAX_UNROLLED_SHAPES else 1
+
+    def build(self) -> Link:
+        link = self.link(_Place(None, 0, 0), self.root)
+        if not isinstance(link.wire, Record) and self.dialect.minds(Construct.ROOT_NOT_OBJECT):
+            self.dialect.reshape("", 'The root travels inside an object, under "value".', "a root like this")
+            link = Link(Wrapped.around("value", link))
+        while self.unfilled:
+            unfilled, place = self.unfilled.popleft()
+            unfilled.fill(partial(self.link, place))
+        return link
+
+    def link(self, place: _Place, use: Use) -> Link:
+        shape, loops = use.shape, 0
+        if shape in self.recursive:
+            goes_back = place.parent in self.order and self.order[shape] >= self.order[place.parent]
+            loops = min(place.loops + goes_back, self.max_loops + 1)
+        key = (shape, loops)
+        if key not in self.memo or not self.has_references:
+            parent = shape if shape in self.order else place.parent
+            wire = self._lower(shape, _Place(parent, loops, place.depth + 2))
+            wire.node, wire.name = wire.node or shape.node, shape.name or wire.name
+            wire.words = merge_words(shape.words, wire.words)
+            self.memo[key] = wire
+        return Link(self.memo[key], use.words)
+
+    def _lower(self, shape: Shape, place: _Place) -> Wire:
+        if isinstance(shape, (Object, Array)):
+            return self._container(shape, place)
+        if isinstance(shape, Scalar):
+            wire: Wire = Leaf(type=shape.type)
+            self.dialect.apply_bounds(wire, shape.bounds, whole=shape.type == "integer")
+        elif isinstance(shape, Literals):
+            wire = _either([Link(each) for each in lower_literals(shape, self.dialect)])
+        elif isinstance(shape, Union):
+            wire = self._union(shape, place)
+        else:
+            assert isinstance(shape, Anything)
+            wire = self._anything(shape)
+        if shape.conditions:
+            self.dialect.apply_conditions(wire, shape.conditions)
+        return wire
+
+    def _union(self, shape: Union, place: _Place) -> Wire:
+        options = shape.options
+        typed = [use for use in options if not isinstance(use.shape, Anything) or use.shape.kinds == KINDS]
+        if typed and len(typed) < len(options) and (self.dialect.keep_shape or place.depth == 2):
+            # No caller wants a root that is "this object, or else any other JSON value".
+            message = "It has no type, so it is sent as the type that its keywords imply."
+            self.dialect.note(
+                ChangeKind.LOST if self.dialect.keep_shape else ChangeKind.CLOSED, shape.node.pointer, message
+            )
+            options = typed
+        if len(options) == 1:
+            return self._only_option(options[0], place)
+        self.dialect.spend((Budget.PROPERTIES, len(options)), (Budget.TEXT, 12 * len(options)))
+        wire = _either([self.link(place, use) for use in options])
+        if shape.exclusive_at and overlapping_pairs([outlines_of(use.shape) for use in options]) == []:
+            self.dialect.note(
+                ChangeKind.KEPT, shape.exclusive_at, "Written as anyOf: no value fits two branches."
+            )
+        elif shape.exclusive_at:
+            self.dialect.describe(wire, shape.exclusive_at, "Must fit exactly one of the alternatives.")
+        return wire
+
+    def _only_option(self, use: Use, place: _Place) -> Wire:
+        """A wire of its own, since the union's words must not reach the option's other uses."""
+        if use.shape in self.recursive or (use.shape, 0) in self.memo or use.shape.name:
+            return Either(options=[self.link(place._replace(depth=place.depth - 2), use)])
+        wire = self._lower(use.shape, place)
+        wire.words = merge_words(merge_words(use.words, use.shape.words), wire.words)
+        return wire
+
+    def _anything(self, shape: Anything) -> Wire:
+        pointer = shape.node.pointer
+        if not self.dialect.minds(Construct.MAP) and not self.dialect.minds(Construct.RECURSION):
+            self.dialect.note(ChangeKind.KEPT, pointer, "Any value is written as a union of the JSON types.")
+            return self._any_value(shape.kinds)
+        if self.dialect.keep_shape:
+            self.dialect.note(
+                ChangeKind.LOST, pointer, "Any value is narrowed to a string, number, boolean or null."
+            )
+            return _either([Link(Leaf(type=name)) for name in _SCALARS])
+        self.dialect.reshape(pointer, "A value with no type travels as JSON text in a string.", "any value")
+        return _json_text(shape.kinds, "any value" if shape.kinds == KINDS else "a value of another type")
+
+    def _any_value(self, kinds: tuple[str, ...]) -> Wire:
+        if self.any_value is None:
+            self.any_value = Either(name="JsonValue")
+            containers_ = [Record(others=True), Items(tail=Link(self.any_value))]
+            self.any_value.options = [
+                Link(each) for each in (*(Leaf(type=n) for n in _SCALARS), *containers_)
+            ]
+        return Either(options=[Link(self.any_value)])
+
+    def _container(self, shape: Object | Array, place: _Place) -> Wire:
+        kind, pointer, dialect = (
+            "object" if isinstance(shape, Object) else "array",
+            shape.node.pointer,
+            self.dialect,
+        )
+        is_root = place.depth == 2
+        if is_root and dialect.tool and _takes_no_arguments(shape):
+            shape = Object(node=shape.node, bounds=shape.bounds, conditions=shape.conditions)
+        if containers.is_free_form(shape) and dialect.minds(Construct.MAP):
+            dialect.reshape(
+                pointer, "A free-form object travels as JSON text in a string.", "a free-form object"
+            )
+            text = _json_text((kind,), "an object")
+            dialect.apply_bounds(text, shape.bounds)
+            dialect.apply_conditions(text, shape.conditions)
+            return text
+        if obstacle := self._obstacle(shape, place):
+            if is_root:
+                remedy = "Split the schema over several requests."
+                raise CannotAdapt(f"The root alone is past {obstacle}.", remedy, pointer=pointer)
+            message = f"Past {obstacle}, this travels as JSON text in a string, which only you check."
+            dialect.reshape(pointer, message, f"what lies past {obstacle}")
+            return _json_text((kind,), _sketch(shape))
+        if isinstance(shape, Object):
+            unfilled = containers.lower_object(shape, dialect, is_root=is_root)
+        else:
+            unfilled = containers.lower_array(shape, dialect)
+        self.unfilled.append((unfilled, place))
+        return unfilled.wire
+
+    def _obstacle(self, shape: Object | Array, place: _Place) -> str | None:
+        """What stops this container from being written out, if anything does."""
+        label = self.dialect.target.label
+        if place.loops > self.max_loops:
+            return f"{self.max_loops} levels of recursion"
+        if not self.has_references:
+            if place.depth > MAX_INLINE_DEPTH:
+                return f"the depth that {label} allows"
+            if (shape, 0) in self.memo or (shape, 1) in self.memo:
+                self.room_for_copies -= _weight(shape)
+                if self.room_for_copies < 0:
+                    return "a sensible size for copies of definitions"
+        if Budget.PROPERTIES in self.dialect.left:
+            names = list(shape.fields) if isinstance(shape, Object) else ["item_000"] * len(shape.prefix)
+            # Room for the keys that a reshaping adds, and for a definition's name.
+            spare = 3 * bool(shape.rest if isinstance(shape, Object) else shape.prefix)
+            length = sum(map(len, names)) + 10 * spare + len(shape.name or "") + 8
+            if not self.dialect.spend((Budget.PROPERTIES, len(names) + spare), (Budget.TEXT, length)):
+                return f"the number and length of names that {label} allows"
+        return None
+
+
+def _takes_no_arguments(shape: Shape) -> bool:
+    """How generators write a tool with no parameters."""
+    keywords = shape.node.keywords
+    return (
+        containers.is_free_form(shape) and "properties" in keywords and "additionalProperties" not in keywords
+    )
+
+
+def _either(links: list[Link]) -> Wire:
+    """A flat union, except that a nullable union stays nested so that it can be shared."""
+    if len(links) == 1:
+        return links[0].wire
+    others = [link for link in links if not is_null(link.wire)]
+    if len(others) == 1 and not admits_null(others[0].wire):
+        return Either(options=links if len(links) == 2 else [others[0], Link(Leaf(type="null"))])
+    options: dict[Hashable, Link] = {}
+    texts: list[JsonText] = []
+    for link in (each for link in links for each in _flatten(link)):
+        if isinstance(link.wire, JsonText):
+            texts.append(link.wire)
+        else:
+            options.setdefault("null" if is_null(link.wire) else link.wire, link)
+    if texts:
+        # One text branch serves for all, and goes last so that a value takes a typed branch if it can.
+        merged = JsonText(kinds=tuple(kind for kind in KINDS if any(kind in text.kinds for text in texts)))
+        for text in texts:
+            merged.words = merge_words(merged.words, text.words)
+        options[merged] = Link(merged)
+    return Either(options=list(options.values()))
+
+
+def _flatten(link: Link) -> list[Link]:
+    if not isinstance(link.wire, Either) or link.wire.name == "JsonValue":
+        return [link]
+    first, *rest = [each for option in link.wire.options for each in _flatten(option)]
+    return [Link(first.wire, merge_words(merge_words(link.words, link.wire.words), first.words)), *rest]
+
+
+def _json_text(kinds: tuple[str, ...], what: str) -> JsonText:
+    return JsonText(kinds=kinds, words={"description": f"JSON text of {what}."})
+
+
+def _sketch(shape: Object | Array) -> str:
+    if isinstance(shape, Object) and shape.fields:
+        return f"an object with the keys {clip(', '.join(shape.fields), 200)}"
+    return a_type("object" if isinstance(shape, Object) else "array")
+
+
+def _weight(shape: Shape) -> int:
+    """About how many characters a container and its scalars take."""
+    total = 40 + len(shape.words.get("description", ""))
+    for use in shape.uses():
+        total += 30 + len(use.words.get("description", ""))
+        if isinstance(use.shape, Literals):
+            total += len(to_json(use.shape.values))
+        if not isinstance(use.shape, (Object, Array)):
+            total += _weight(use.shape) - 40
+    return total

@@ -1,0 +1,96 @@
+"""What adapting a schema changed."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from strictlab.schema.document import Document
+from strictlab.schema.graphs import Search
+from strictlab.schema.keywords import APPLIES_TO, BOUNDS, CONDITIONS, DEFINITIONS, LOGIC, STANDARD
+from strictlab.schema.nodes import Node
+from strictlab.vendors.tables import Target
+
+
+class ChangeKind(StrEnum):
+    """From the most serious to the least."""
+
+    LOST = "lost"
+    UNENFORCED = "checked only by you"
+    RESHAPED = "reshaped"
+    CLOSED = "closed"
+    KEPT = "kept in another form"
+    REMOVED = "removed"
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    kind: ChangeKind
+    pointer: str
+    message: str
+
+
+_UNREAD = {*LOGIC, *DEFINITIONS, *CONDITIONS["array"], *CONDITIONS["object"]}
+_BOUNDS = {keyword for keywords in BOUNDS.values() for keyword in keywords}
+_REWRITTEN = {
+    "allOf": "The members of allOf are merged.",
+    "const": "const is written as an enum with one value.",
+    "nullable": "nullable is written as the type null.",
+    "$ref": "The definition is written out in place.",
+    "$dynamicRef": "The reference is resolved in advance.",
+    "$recursiveRef": "The reference is resolved in advance.",
+    "unevaluatedProperties": "The object is closed with additionalProperties.",
+    "unevaluatedItems": "The array has no items beyond those described.",
+    "additionalItems": "The items after the listed positions are described by items.",
+    "additionalProperties": "The target writes only the properties that are named.",
+    "examples": "Short examples are moved to the description.",
+}
+
+
+def applied_nodes(document: Document) -> list[Node]:
+    """The subschemas that describe values outright, in order, leaving out those inside conditions."""
+
+    def below(node: Node) -> list[Node]:
+        found = [child for keyword, child in node.children() if keyword not in _UNREAD]
+        return [node.ref, *found] if node.ref else found
+
+    return list(Search([document.root], below).edges)
+
+
+def unmentioned_changes(document: Document, target: Target, mentioned: set[str]) -> list[Change]:
+    """The keywords that are gone from the wire schema without a word so far, so that none goes in silence."""
+    changes = []
+    for node in applied_nodes(document):
+        is_muted = document.draft.ignores_ref_siblings and "$ref" in node.keywords
+        for keyword in node.written:
+            if keyword in _ALWAYS_KEPT and not is_muted:
+                continue
+            if node.at(keyword) not in mentioned and (change := _fate(node, keyword, target, is_muted)):
+                changes.append(Change(change[0], node.at(keyword), change[1]))
+    for keyword in DEFINITIONS:
+        for member in document.root.named.get(keyword, {}).values():
+            if member not in document.reach.edges:
+                changes.append(
+                    Change(ChangeKind.REMOVED, member.pointer, "Nothing refers to this definition.")
+                )
+    return changes
+
+
+_ALWAYS_KEPT = frozenset(["type", "properties", "required", "items", "enum", "anyOf", "title", "description", "default"])
+
+
+def _fate(node: Node, keyword: str, target: Target, is_muted: bool) -> tuple[ChangeKind, str] | None:
+    if keyword in ("title", "description", "default", *DEFINITIONS):
+        return None
+    if is_muted and (keyword in APPLIES_TO or keyword in ("type", "enum", "const")):
+        return ChangeKind.REMOVED, f"This draft ignores {keyword} beside $ref."
+    is_taken = keyword in target.safe_keywords
+    if keyword in _REWRITTEN:
+        return None if is_taken and keyword != "allOf" else (ChangeKind.KEPT, _REWRITTEN[keyword])
+    if keyword in _BOUNDS:
+        kinds = {"number" if name == "integer" else name for name in node.types}
+        if (kinds and APPLIES_TO[keyword] not in kinds) or node.keywords[keyword] is False:
+            return ChangeKind.REMOVED, f"{keyword} has no effect here."
+        return None if is_taken else (ChangeKind.KEPT, f"{keyword} follows from the other keywords here.")
+    if keyword in APPLIES_TO or keyword == "oneOf" or (keyword == "propertyOrdering" and is_taken):
+        return None
+    kind = "keyword" if keyword in STANDARD else "non-standard keyword"
+    return ChangeKind.REMOVED, f"The {kind} {keyword} constrains nothing."

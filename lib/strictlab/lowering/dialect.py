@@ -1,0 +1,121 @@
+"""One run of the lowering: what the target allows, what is left of its budgets, and what has changed."""
+
+from collections.abc import Iterable
+
+from strictlab.errors import CannotAdapt
+from strictlab.jsondata.values import Json, clip, to_json
+from strictlab.lint.patterns import features_of
+from strictlab.lowering.changes import Change, ChangeKind
+from strictlab.lowering.wires import Wire
+from strictlab.schema.bounds import whole_bound
+from strictlab.schema.keywords import WORDS
+from strictlab.schema.phrases import requirement
+from strictlab.schema.shapes import Constraint
+from strictlab.vendors.constructs import Budget, Construct
+from strictlab.vendors.tables import Target
+
+_INCLUSIVE = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
+_ONE_CONDITION = ("if", "then", "else")
+
+
+class Dialect:
+    def __init__(self, target: Target, tool: bool, keep_shape: bool) -> None:
+        self.target = target
+        self.tool = tool
+        self.keep_shape = keep_shape
+        self.minds = target.faults(tool).__contains__
+        self.takes = target.safe_keywords.__contains__
+        self.left = {budget: ceiling.maximum for budget, ceiling in target.budgets.items()}
+        self.changes: dict[tuple[ChangeKind, str, str], None] = {}
+        self.mentioned: set[str] = set()
+
+    def spend(self, *costs: tuple[Budget, float]) -> bool:
+        """Take all of the costs from their budgets, or none if one does not fit."""
+        limited = [(budget, cost) for budget, cost in costs if budget in self.left]
+        if any(cost > self.left[budget] for budget, cost in limited):
+            return False
+        for budget, cost in limited:
+            self.left[budget] -= int(cost)
+        return True
+
+    def note(self, kind: ChangeKind, pointer: str, message: str) -> None:
+        self.changes[kind, pointer, message] = None
+        self.mentioned.add(pointer)
+
+    def reshape(self, pointer: str, message: str, otherwise: str) -> None:
+        """Record a reshaping. `otherwise` says what keep_shape makes impossible."""
+        if self.keep_shape:
+            raise CannotAdapt(
+                f"{self.target.label} cannot take {otherwise} in its own shape.",
+                "Turn keep_shape off and restore the answer, or change this part of the schema.",
+                pointer=pointer,
+            )
+        self.note(ChangeKind.RESHAPED, pointer, message)
+
+    def listed_changes(self) -> list[Change]:
+        return [Change(*change) for change in self.changes]
+
+    def describe(self, wire: Wire, pointer: str, sentence: str) -> None:
+        """A constraint that the target cannot enforce is at least told to the model."""
+        wire.say(sentence)
+        self.note(ChangeKind.UNENFORCED, pointer, f"Said in the description: {clip(sentence, 160)}")
+
+    def apply_bounds(self, wire: Wire, bounds: Iterable[Constraint], *, whole: bool = False) -> None:
+        for bound in bounds:
+            if self._enforces(bound) and bound.keyword not in wire.keywords:
+                wire.keywords[bound.keyword] = bound.value
+                self.mentioned.add(bound.pointer)
+                continue
+            if bound.keyword in _INCLUSIVE and self.takes(inclusive := _INCLUSIVE[bound.keyword]):
+                is_exact = whole and abs(bound.value) < 1e300
+                value = whole_bound(bound).value if is_exact else bound.value
+                tighter = max if inclusive == "minimum" else min
+                wire.keywords[inclusive] = tighter(value, wire.keywords.get(inclusive, value))
+                if is_exact:
+                    self.note(ChangeKind.KEPT, bound.pointer, f"Written as {inclusive} {value}.")
+                    continue
+            elif bound.keyword == "minItems" and self.takes("minItems"):
+                wire.keywords.setdefault("minItems", 1)
+            self.describe_bound(wire, bound)
+
+    def describe_bound(self, wire: Wire, bound: Constraint) -> None:
+        self.describe(wire, bound.pointer, f"Must {requirement(bound.keyword, bound.value)}.")
+
+    def _enforces(self, bound: Constraint) -> bool:
+        if not self.takes(bound.keyword):
+            return False
+        match bound.keyword:
+            case "format":
+                return bound.value in self.target.formats
+            case "pattern":
+                return not any(map(self.minds, features_of(bound.value)))
+            case "minItems":
+                return bound.value <= 1 or not self.minds(Construct.MIN_ITEMS_ABOVE_ONE)
+            case "maxItems":
+                return self.spend((Budget.MAX_ITEMS, bound.value))
+        return True
+
+    def apply_conditions(self, wire: Wire, conditions: Iterable[Constraint]) -> None:
+        for keyword, value, pointer in conditions:
+            text = clip(to_json(_without_words(value)), 600)
+            if keyword == "keyPattern":
+                self.describe(wire, pointer, f"Keys can match the pattern {value}.")
+            elif keyword in _ONE_CONDITION:
+                self.describe(wire, pointer, f"{keyword.capitalize()}: {text}.")
+            else:
+                self.describe(wire, pointer, f"Must satisfy {keyword}: {text}.")
+
+
+def _without_words(value: Json, is_schema: bool = True) -> Json:
+    """A condition is quoted for its logic alone."""
+    if isinstance(value, list):
+        return [_without_words(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {
+        key: item
+        if is_schema and key in ("const", "enum")
+        else _without_words(item, key != "properties" or not is_schema)
+        for key, item in value.items()
+        if not (is_schema and key in WORDS and isinstance(item, str))
+    }

@@ -1,0 +1,177 @@
+"""Write a graph of wires out as a schema in the target's own spelling."""
+
+import re
+from collections import Counter, deque
+from collections.abc import Mapping
+
+from strictlab.jsondata import pointers
+from strictlab.jsondata.values import Json, to_json
+from strictlab.lowering.dialect import Dialect
+from strictlab.lowering.literals import unique
+from strictlab.lowering.wires import Choice, Either, Items, Leaf, Link, Record, Wire, is_null
+from strictlab.schema.keywords import UNIONS
+from strictlab.schema.shapes import Words, merge_words
+from strictlab.vendors.constructs import Budget, Construct
+
+MAX_INLINE_LEVELS = 24
+SMALL_ENOUGH_TO_COPY = 80
+MAX_EXAMPLES_TEXT = 200
+
+Emitted = dict[str, Json]
+
+
+class Emitter:
+    def __init__(self, root: Link, edges: Mapping[Wire, list[Wire]], dialect: Dialect) -> None:
+        self.root = root
+        self.dialect = dialect
+        self.has_references = dialect.takes("$ref")
+        self.is_openapi = dialect.minds(Construct.NULLABLE_TYPE_LIST)
+        self.max_objects = dialect.left.get(Budget.OBJECT_DEPTH, MAX_INLINE_LEVELS)
+        self.uses = Counter(target for targets in edges.values() for target in targets)
+        self.addresses: dict[Wire, str] = {root.wire: "#"}
+        self.definitions: dict[str, Emitted] = {}
+        self.pending: deque[tuple[str, Wire]] = deque()
+
+    def emit(self) -> Emitted:
+        schema = self._inline(self.root.wire, self.root.words, 0, 0)
+        while self.pending:
+            name, wire = self.pending.popleft()
+            self.definitions[name] = self._inline(wire, {}, 0, 0)
+        if self.definitions:
+            schema["$defs"] = self.definitions
+        return _in_source_order(schema, self.root.wire)
+
+    def _link(self, link: Link, objects: int, levels: int) -> Emitted:
+        if not self._is_defined(link, objects, levels):
+            return self._inline(link.wire, link.words, objects, levels + 1)
+        reference = {"$ref": self._address(link.wire)}
+        words = self._written(link.words, keeps_default=False)
+        if "description" not in words:
+            return reference
+        if self.dialect.minds(Construct.REF_WITH_DESCRIPTION):
+            return {**words, "anyOf": [reference]}
+        return {**reference, "description": words["description"]}
+
+    def _is_defined(self, link: Link, objects: int, levels: int) -> bool:
+        wire = link.wire
+        if not self.has_references:
+            return False
+        if wire in self.addresses:
+            return True
+        if isinstance(wire, Leaf) or (isinstance(wire, Choice) and wire.as_const):
+            if not wire.name and self.uses[wire] > 1:
+                return (
+                    len(to_json([wire.words, wire.keywords, getattr(wire, "values", 0)]))
+                    > SMALL_ENOUGH_TO_COPY
+                )
+        elif levels >= MAX_INLINE_LEVELS or (objects >= self.max_objects and isinstance(wire, Record)):
+            return True
+        return self.uses[wire] > 1 or (wire.name is not None and not link.words)
+
+    def _address(self, wire: Wire) -> str:
+        if wire not in self.addresses:
+            hint = wire.name or (pointers.split(wire.node.pointer) or ["root"])[-1] if wire.node else "value"
+            name = unique(re.sub(r"[^A-Za-z0-9_.-]", "_", wire.name or hint[:8]) or "value", self.definitions)
+            self.definitions[name] = {}
+            self.pending.append((name, wire))
+            self.addresses[wire] = f"#/$defs/{name}"
+        return self.addresses[wire]
+
+    def _inline(self, wire: Wire, outer: Words, objects: int, levels: int) -> Emitted:
+        words = merge_words(outer, wire.words)
+        if isinstance(wire, Either):
+            return _in_source_order(self._either(wire, words, objects, levels), wire)
+        if isinstance(wire, Record):
+            name, body = "object", self._record(wire, objects + 1, levels)
+        elif isinstance(wire, Items):
+            name, body = "array", self._items(wire, objects, levels)
+        elif isinstance(wire, Choice):
+            name, body = (
+                wire.type,
+                {"const": wire.spellings[0]} if wire.as_const else {"enum": list(wire.spellings)},
+            )
+        else:
+            name, body = wire.type if isinstance(wire, Leaf) else "string", {}
+        written = self._written(words, keeps_default=not wire.needs_restore) if words else words
+        schema = {"type": name.upper() if self.is_openapi else name, **written, **body, **wire.keywords}
+        return _in_source_order(schema, wire)
+
+    def _record(self, record: Record, objects: int, levels: int) -> Emitted:
+        members = record.members
+        body: Emitted = {}
+        if members or not record.others:
+            body["properties"] = {member.key: self._link(member.link, objects, levels) for member in members}
+        required = [member.key for member in members if member.is_required]
+        if required or self.dialect.minds(Construct.MISSING_OBJECT_KEYWORD):
+            body["required"] = required
+        if isinstance(record.others, Link):
+            body["additionalProperties"] = self._link(record.others, objects, levels)
+        elif self.dialect.takes("additionalProperties") and not (record.others and members):
+            body["additionalProperties"] = record.others
+        if self.dialect.minds(Construct.KEYS_REORDERED):
+            keys = [member.key for member in members]
+            if keys != sorted(required) + sorted(set(keys) - set(required)):
+                body["propertyOrdering"] = keys
+        return body
+
+    def _items(self, items: Items, objects: int, levels: int) -> Emitted:
+        body: Emitted = {}
+        if items.prefix:
+            body["prefixItems"] = [self._link(link, objects, levels) for link in items.prefix]
+        if items.tail:
+            body["items"] = self._link(items.tail, objects, levels)
+        return body
+
+    def _either(self, union: Either, words: Words, objects: int, levels: int) -> Emitted:
+        options, words = self._flat_options(union, words, objects, levels)
+        others = [link for link in options if not is_null(link.wire)] or options[:1]
+        is_nullable = len(others) < len(options)
+        was_union = union.node is not None and not union.node.keywords.keys().isdisjoint(UNIONS)
+        if self.is_openapi:
+            # Nothing may stand beside anyOf here, so the first branch carries the words and the null.
+            first, *rest = others
+            head = self._link(Link(first.wire, merge_words(words, first.words)), objects, levels)
+            head |= {"nullable": True} if is_nullable else {}
+            return {"anyOf": [head, *(self._link(link, objects, levels) for link in rest)]} if rest else head
+        if len(options) == 1:
+            return self._link(Link(options[0].wire, merge_words(words, options[0].words)), objects, levels)
+        keeps_default = not union.needs_restore
+        if len(others) > 1 or self._is_defined(others[0], objects, levels):
+            branches = [self._link(link, objects, levels) for link in options]
+            return {**self._written(words, keeps_default=keeps_default), "anyOf": branches}
+        branch = self._link(Link(others[0].wire, merge_words(words, others[0].words)), objects, levels)
+        if not was_union and "type" in branch and branch.keys().isdisjoint(["enum", "const"]):
+            return branch | {"type": [branch["type"], "null"]}
+        hoisted = {key: branch.pop(key) for key in ("title", "description", "default") if key in branch}
+        return {**hoisted, "anyOf": [branch, {"type": "null"}]}
+
+    def _flat_options(
+        self, union: Either, words: Words, objects: int, levels: int
+    ) -> tuple[list[Link], Words]:
+        options = []
+        for link in union.options:
+            if isinstance(link.wire, Either) and not self._is_defined(link, objects, levels):
+                own = merge_words(words, merge_words(link.words, link.wire.words))
+                inner, words = self._flat_options(link.wire, own, objects, levels)
+                options += inner
+            else:
+                options.append(link)
+        return options, words
+
+    def _written(self, words: Words, *, keeps_default: bool) -> Emitted:
+        """Examples, and a default that would be in the wrong shape, are told in the description."""
+        written = dict(words)
+        sentences = []
+        if "default" in written and not keeps_default and (default := written.pop("default")) is not None:
+            sentences.append(f"Default: {to_json(default)}.")
+        examples = written.pop("examples", None)
+        if examples and len(text := to_json(examples)) <= MAX_EXAMPLES_TEXT:
+            sentences.append(f"Examples: {text}.")
+        return merge_words(written, {"description": " ".join(sentences)}) if sentences else written
+
+
+def _in_source_order(schema: Emitted, wire: Wire) -> Emitted:
+    """So that a diff against the original shows only what changed."""
+    if wire.node is None:
+        return schema
+    return {key: schema[key] for key in wire.node.written if key in schema} | schema

@@ -1,0 +1,111 @@
+"""Wires that carry a value in another container: maps as lists, tuples as objects, boxes and tags."""
+
+from dataclasses import dataclass
+
+from strictlab.jsondata.values import Json, kind_of
+from strictlab.lowering.wires import Items, Link, Member, Misfit, Presence, Record, inside, misfit_or
+
+MORE_ITEMS = "more_items"
+
+
+@dataclass(eq=False, kw_only=True)
+class Entries(Items):
+    """A map, as a list of records that each have a key and a value."""
+
+    def reshapes(self) -> bool:
+        return True
+
+    def encode(self, value: Json, strict: bool) -> Json:
+        if not isinstance(value, dict):
+            return misfit_or(value, strict, "Expected an object.")
+        try:
+            return super().encode([{"key": key, "value": item} for key, item in value.items()], strict)
+        except Misfit as misfit:
+            misfit.path[:2] = [list(value)[int(index)] for index in misfit.path[:1]]
+            raise
+
+    def restore(self, wire: Json) -> Json:
+        value: dict[str, Json] = {}
+        for index, entry in enumerate(super().restore(wire)):
+            if (
+                not isinstance(entry, dict)
+                or entry.keys() != {"key", "value"}
+                or kind_of(entry["key"]) != "string"
+            ):
+                raise Misfit("Expected an entry with exactly a string key and a value.", index)
+            if entry["key"] in value:
+                raise Misfit("This repeats a key of the same map.", index, "key")
+            value[entry["key"]] = entry["value"]
+        return value
+
+
+@dataclass(eq=False, kw_only=True)
+class Positions(Record):
+    """A tuple, as an object with a key for each position and one for the items after them."""
+
+    def reshapes(self) -> bool:
+        return True
+
+    @property
+    def _positions(self) -> list[str]:
+        return [member.key for member in self.members if member.key != MORE_ITEMS]
+
+    def encode(self, value: Json, strict: bool) -> Json:
+        if kind_of(value) != "array":
+            return misfit_or(value, strict, "Expected an array.")
+        keys = self._positions
+        record = dict(zip(keys, value, strict=False))
+        if len(value) > len(keys) or len(self.members) > len(keys):
+            record[MORE_ITEMS] = value[len(keys) :]
+        try:
+            return super().encode(record, strict)
+        except Misfit as misfit:
+            misfit.path = [keys.index(str(key)) for key in misfit.path[:1] if key in keys]
+            raise
+
+    def restore(self, wire: Json) -> Json:
+        record, keys = super().restore(wire), self._positions
+        more = record.pop(MORE_ITEMS, [])
+        if record.keys() - keys or not isinstance(more, list):
+            raise Misfit("Expected only the positions of the tuple.")
+        for key in keys if more else keys[: len(record)]:
+            if key not in record:
+                raise Misfit("This position is empty, but a later one is not.", key)
+        return [*(record[key] for key in keys[: len(record)]), *more]
+
+
+@dataclass(eq=False, kw_only=True)
+class Boxed(Items):
+    """One value in a list, which spends none of a target's optional or union budget."""
+
+    def reshapes(self) -> bool:
+        return True
+
+    def encode(self, value: Json, strict: bool) -> Json:
+        return [self.links()[0].wire.encode(value, strict)]
+
+    def restore(self, wire: Json) -> Json:
+        if not isinstance(wire, list) or len(wire) != 1:
+            raise Misfit("Expected a list that holds one value.")
+        return inside(0, self.links()[0].restore, wire[0])
+
+
+@dataclass(eq=False, kw_only=True)
+class Wrapped(Record):
+    """One value under one key: a root that must be an object, or a branch that needs a tag."""
+
+    @classmethod
+    def around(cls, key: str, link: Link) -> "Wrapped":
+        return cls(members=[Member(key, key, link, Presence.NEVER, "")], needs_restore=True)
+
+    def reshapes(self) -> bool:
+        return True
+
+    def encode(self, value: Json, strict: bool) -> Json:
+        return {self.members[0].key: self.members[0].link.wire.encode(value, strict)}
+
+    def restore(self, wire: Json) -> Json:
+        key = self.members[0].key
+        if not isinstance(wire, dict) or wire.keys() != {key}:
+            raise Misfit(f'Expected an object whose only key is "{key}".')
+        return super().restore(wire)[key]

@@ -1,0 +1,50 @@
+"""Tag the branches of a union that look alike on the wire but restore differently."""
+
+import re
+
+from strictlab.lowering.changes import ChangeKind
+from strictlab.lowering.dialect import Dialect
+from strictlab.lowering.literals import unique
+from strictlab.lowering.reshapes import Entries, Positions, Wrapped
+from strictlab.lowering.wires import Either, JsonText, Link, Wire
+from strictlab.schema.outlines import overlapping_pairs
+
+_FORMS = {JsonText: "json", Entries: "map", Positions: "tuple"}
+
+
+def tag_lookalikes(union: Either, dialect: Dialect) -> None:
+    options = union.options
+    outlines = [link.wire.outlines() for link in options]
+    pairs = overlapping_pairs(outlines)
+    tagged = (
+        set[int]() if pairs is not None else {i for i, each in enumerate(outlines) if each[0].kind != "null"}
+    )
+    for first, second in pairs or ():
+        if first not in tagged and (options[first].wire.needs_restore or options[second].wire.needs_restore):
+            tagged.add(second)
+    if not tagged:
+        return
+    pointer = union.node.pointer if union.node else ""
+    if dialect.keep_shape:
+        dialect.note(
+            ChangeKind.LOST, pointer, "Branches look alike, so a null may not show whether it means absent."
+        )
+        return
+    objects = [
+        (index, outline)
+        for index, each in enumerate(outlines)
+        for outline in each
+        if outline.kind == "object"
+    ]
+    # An open object would also take any tag.
+    tagged |= {index for index, outline in objects if outline.allowed is None}
+    taken = {key for _, outline in objects for key in outline.allowed or ()}
+    for index in sorted(tagged):
+        tag = unique(f"as_{_form(options[index].wire)}", taken)
+        taken.add(tag)
+        options[index] = Link(Wrapped.around(tag, options[index]))
+    dialect.note(ChangeKind.RESHAPED, pointer, "Branches that look alike on the wire travel under a tag.")
+
+
+def _form(wire: Wire) -> str:
+    return re.sub(r"\W", "_", wire.name or "")[:24] or _FORMS.get(type(wire)) or wire.outlines()[0].kind

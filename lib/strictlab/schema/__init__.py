@@ -1,0 +1,1 @@
+"""JSON Schema itself: drafts, references, validation, and the shapes that a schema describes."""

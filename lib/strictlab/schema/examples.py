@@ -1,0 +1,133 @@
+"""Make up values that fit a shape. Conditions such as `not` are out of sight here, so validate them."""
+
+import math
+from decimal import Decimal
+from fractions import Fraction
+from itertools import count
+
+from strictlab.jsondata.values import Json, exact, identity, plain
+from strictlab.schema.bounds import size_range
+from strictlab.schema.document import Document
+from strictlab.schema.example_text import example_text
+from strictlab.schema.reader import read_shapes
+from strictlab.schema.shapes import Anything, Array, Literals, Object, Scalar, Shape, Union
+
+MAX_PARTS = 2_000
+ONE_OF_EACH: dict[str, Json] = {
+    "string": "text",
+    "number": 1,
+    "boolean": True,
+    "null": None,
+    "object": {},
+    "array": [],
+}
+
+
+class NoExample(Exception):
+    """The smallest value that fits is too large to be worth making."""
+
+
+def example_for(document: Document) -> Json:
+    """A value that shows the optional fields too, unless only a smaller one is valid."""
+    shape = read_shapes(document).shape
+    if shape.rank is None:
+        raise NoExample
+    candidates = [Maker().make(shape, depth) for depth in (4, 1, 0)]
+    return next(filter(document.validator.is_valid, candidates), candidates[0])
+
+
+class Maker:
+    def __init__(self) -> None:
+        self.parts = 0
+
+    def make(self, shape: Shape, depth: int = 0, variant: int = 0) -> Json:
+        """Optional parts are filled in for `depth` levels. Variants differ where the shape lets them."""
+        self.parts += 1
+        if self.parts > MAX_PARTS or depth < -80:
+            raise NoExample
+        depth = min(depth, 0) if self.parts > 80 else depth
+        match shape:
+            case Union():
+                # The option with the lowest rank is sure to end.
+                options = [use.shape for use in shape.options]
+                filled = [each for each in options if not (isinstance(each, Scalar) and each.type == "null")]
+                chosen = filled[0] if depth > 0 and filled else min(options, key=lambda each: each.rank or 0)
+                return self.make(chosen, depth, variant)
+            case Literals():
+                return shape.values[variant % len(shape.values)]
+            case Anything():
+                return (
+                    f"text {variant}" if variant and "string" in shape.kinds else ONE_OF_EACH[shape.kinds[0]]
+                )
+            case Object():
+                return self._object(shape, depth, variant)
+            case Array():
+                return self.array(
+                    shape,
+                    max(size_range(shape, "Items")[0], len(shape.prefix) or 1 if depth > 0 else 0),
+                    depth,
+                )
+        assert isinstance(shape, Scalar)
+        if shape.type == "string":
+            return example_text(shape, variant)
+        if shape.type in ("number", "integer"):
+            return example_number(shape, variant)
+        return None if shape.type == "null" else variant % 2 == 0
+
+    def _object(self, shape: Object, depth: int, variant: int) -> Json:
+        fewest, most = size_range(shape, "Properties")
+        names = [name for name, field in shape.fields.items() if field.required]
+        spare = [name for name in shape.fields if name not in names]
+        wanted = set(
+            names + spare[: max(int(min(most, len(shape.fields)) if depth > 0 else fewest) - len(names), 0)]
+        )
+        value = {
+            name: self.make(f.use.shape, depth - 1, variant)
+            for name, f in shape.fields.items()
+            if name in wanted
+        }
+        for index in range(max(fewest - len(value), depth > 0 and not shape.fields)) if shape.rest else ():
+            value[self.key(shape, index)] = self.make(shape.rest.shape, depth - 1)
+        return value
+
+    def key(self, shape: Object, variant: int = 0) -> str:
+        """A key that the object does not name."""
+        if shape.keys:
+            return str(self.make(shape.keys.shape, 0, variant))
+        return next(name for number in count(variant + 1) if (name := f"key{number}") not in shape.fields)
+
+    def array(self, shape: Array, length: int, depth: int = 0) -> list[Json]:
+        uses = shape.uses()
+        length = int(min(length, size_range(shape, "Items")[1], length if shape.tail else len(uses)))
+        is_unique = shape.bound("uniqueItems", False)
+        items = [
+            self.make(uses[min(i, len(uses) - 1)].shape, depth - 1, i * is_unique) for i in range(length)
+        ]
+        return list({identity(item): item for item in items}.values()) if is_unique else items
+
+
+def number_bounds(shape: Shape) -> dict[str, Fraction]:
+    usable = [bound for bound in shape.bounds if bound.value == 0 or 1e-300 < abs(bound.value) < 1e300]
+    return {bound.keyword: Fraction(exact(bound.value)) for bound in usable}
+
+
+def as_number(number: Fraction) -> Json:
+    return int(number) if number.denominator == 1 else plain(Decimal(number.numerator) / number.denominator)
+
+
+def example_number(shape: Scalar, variant: int = 0) -> Json:
+    """The allowed multiple that is nearest to 1."""
+    bounds = number_bounds(shape)
+    unit = bounds.get("multipleOf", Fraction(1))
+    unit = Fraction(unit.numerator) if shape.type == "integer" else unit
+    for _ in range(1 if shape.type == "integer" or "multipleOf" in bounds else 20):
+        lows = [math.ceil(bounds["minimum"] / unit)] if "minimum" in bounds else []
+        lows += [math.floor(bounds["exclusiveMinimum"] / unit) + 1] if "exclusiveMinimum" in bounds else []
+        highs = [math.floor(bounds["maximum"] / unit)] if "maximum" in bounds else []
+        highs += [math.ceil(bounds["exclusiveMaximum"] / unit) - 1] if "exclusiveMaximum" in bounds else []
+        steps = min([max([math.ceil(1 / unit), *lows]) + variant, *highs])
+        number = steps * unit
+        if all(steps >= low for low in lows):
+            break
+        unit /= 10
+    return as_number(number)

@@ -1,0 +1,1 @@
+"""The Streamlit layer. Nothing else in the package imports Streamlit, pandas or Altair."""

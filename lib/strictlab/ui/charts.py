@@ -1,0 +1,85 @@
+"""Altair charts. Each specification is built once, and only aggregates are sent as data."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from strictlab.decoding.lanes import CHANGED
+
+MAX_BARS = 12
+BAR_HEIGHT = 25
+COLOURS = {
+    "unreadable": "#8b93a5",
+    "response": "#9a72d8",
+    "syntax": "#de5f5f",
+    "schema": "#e5953a",
+    "business": "#4c82e0",
+    "authorization": "#27a3a8",
+    CHANGED: "#b8a52c",
+    "passed": "#45a868",
+}
+
+
+@cache
+def _bars(text_colour: str) -> dict[str, Any]:
+    """A bar of `count` after a grey one of `onward`, so that one form serves the funnel too."""
+    pick = alt.selection_point(name="bar", fields=["stage", "key"], toggle=False)
+    base = alt.Chart(alt.NamedData("bars")).encode(
+        y=alt.Y(
+            "label:N",
+            sort=None,
+            title=None,
+            axis=alt.Axis(labelLimit=230, ticks=False, labelColor=text_colour),
+        )
+    )
+    x = alt.X("onward:Q", axis=None)
+    colour = alt.Color(
+        "stage:N", scale=alt.Scale(domain=list(COLOURS), range=list(COLOURS.values())), legend=None
+    )
+    bars = base.mark_bar(cursor="pointer", cornerRadiusEnd=2).encode(
+        x=x,
+        x2="end:Q",
+        color=colour,
+        opacity=alt.when(pick).then(alt.value(1)).otherwise(alt.value(0.4)),
+        tooltip=[alt.Tooltip("label:N", title="What"), alt.Tooltip("count:Q", title="Records", format=",")],
+    )
+    onward = base.mark_bar(color="#8b93a5", opacity=0.25).encode(x=x)
+    text = base.mark_text(align="left", dx=4, color=text_colour).encode(x="end:Q", text="text:N")
+    room = base.mark_point(opacity=0).encode(x="room:Q")
+    spec = alt.layer(room, onward, bars.add_params(pick), text).to_dict()
+    return {key: value for key, value in spec.items() if key != "data"}
+
+
+def bars(
+    rows: Sequence[tuple[str, str, str, int]],
+    key: str,
+    alt_text: str,
+    *,
+    onward: Sequence[int] | None = None,
+    longest: int = 0,
+    on_click: Callable[[str, str], None] | None = None,
+) -> None:
+    """Each row holds a stage, a key, a label and a count. `on_click` gets the stage and the key."""
+    data = pd.DataFrame(
+        [
+            (stage, name, label, number, rest, rest + number, f"{number:,}")
+            for (stage, name, label, number), rest in zip(rows, onward or [0] * len(rows), strict=True)
+        ],
+        columns=["stage", "key", "label", "count", "onward", "end", "text"],
+    )
+    data["room"] = 1.14 * max(longest, data["end"].max(), 1)
+
+    def clicked() -> None:
+        if on_click:
+            picked = next(iter(st.session_state[key].selection.get("bar", [])), {})
+            on_click(picked.get("stage", ""), picked.get("key", ""))
+
+    spec = _bars("#c9cfdc" if st.context.theme.type == "dark" else "#3a4254")
+    height = BAR_HEIGHT * len(rows) + 16
+    st.vega_lite_chart(
+        data, spec, height=height, key=key, on_select=clicked if on_click else "ignore", alt=alt_text
+    )

@@ -1,0 +1,75 @@
+"""HTML in which every string is escaped. Users' text is shown only through this, never as Markdown."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+import streamlit as st
+from markupsafe import Markup, escape
+
+Tone: TypeAlias = Literal["good", "warn", "bad", "info", "plain"]
+Content: TypeAlias = "str | Iterable[Content] | None"
+SYMBOLS: dict[Tone, str] = {"good": "✓", "warn": "!", "bad": "✕", "info": "i", "plain": "–"}
+
+
+@cache
+def asset(name: str) -> str:
+    return (Path(__file__).with_name("assets") / name).read_text(encoding="utf-8")
+
+
+def _joined(content: Content) -> str:
+    if content is None:
+        return ""
+    return escape(content) if isinstance(content, str) else "".join(map(_joined, content))
+
+
+def tag(selector: str, *content: Content, **attributes: str) -> Markup:
+    """`selector` is a name with its classes, as in "div.card.bad"."""
+    name, *classes = selector.split(".")
+    pairs = {"class": " ".join(classes), **attributes}
+    written = "".join(f' {key}="{escape(value)}"' for key, value in pairs.items() if value)
+    return Markup(f"<{name}{written}>{_joined(content)}</{name}>")
+
+
+def show(*content: Content) -> None:
+    st.html(str(tag("div.sl", *content)))
+
+
+def symbol(tone: Tone) -> Markup:
+    """Colour never carries meaning alone."""
+    return tag(f"span.symbol.{tone}", SYMBOLS[tone], **{"aria-hidden": "true"})
+
+
+def banner(tone: Tone, title: str, *detail: Content) -> Markup:
+    body = tag("div", tag("strong", title), tag("div.detail", *detail) if any(detail) else None)
+    return tag(f"div.banner.{tone}", symbol(tone), body, role="status")
+
+
+def note(*content: Content) -> Markup:
+    return tag("p.note", *content)
+
+
+def heading(text: str, *aside: Content) -> Markup:
+    return tag("h3", text, tag("span.note", *aside) if any(aside) else None)
+
+
+def pointer(text: str) -> Markup:
+    return tag("code", text or "(root)")
+
+
+def details(summary: Content, *content: Content, is_open: bool = False) -> Markup:
+    return tag("details", tag("summary", summary), tag("div.inside", *content), open="open" * is_open)
+
+
+def table(headers: Sequence[str], rows: Iterable[Sequence[Content]]) -> Markup:
+    head = tag("thead", tag("tr", (tag("th", header) for header in headers)))
+    body = tag("tbody", (tag("tr", (tag("td", cell) for cell in row)) for row in rows))
+    return tag("div.scroll", tag("table", head, body), tabindex="0")
+
+
+def meter(label: str, used: int, maximum: int) -> Markup:
+    is_over = used > maximum
+    bar = tag("div.track", tag("div.fill", style=f"width:{min(100 * used / maximum, 100):.1f}%"))
+    amount = tag("span", f"{used:,} of {maximum:,}{' ✕ over' * is_over}")
+    return tag(f"div.meter{'.bad' * is_over}", tag("div.row", tag("span", label), amount), bar)

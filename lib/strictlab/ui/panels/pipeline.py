@@ -1,0 +1,169 @@
+"""One output's walk through the gates."""
+
+import streamlit as st
+from markupsafe import Markup
+
+from strictlab.gates.report import Action, Gate, GateStatus, Problem, Report, Verdict
+from strictlab.ui import players, state, workers
+from strictlab.ui.markup import SYMBOLS, Tone, banner, details, note, pointer, show, tag
+from strictlab.vendors import TARGETS
+from strictlab.views.gates import Walk, output_view
+from strictlab.workshop.workspace import CHOICES, target_or_none
+
+MAX_PROBLEMS = 50
+GATE_NAMES = {
+    gate: f"{number} {gate.capitalize()}" if number else "Reply" for number, gate in enumerate(Gate)
+}
+_STATUS_TONES: dict[GateStatus, Tone] = {GateStatus.PASSED: "good", GateStatus.STOPPED: "bad"}
+_VERDICTS = {
+    Verdict.FIELD_ERROR: "A field is wrong",
+    Verdict.NEEDS_INFO: "More information is needed",
+    Verdict.REJECT: "Rejected",
+    Verdict.ESCALATE: "Escalated",
+    Verdict.REFUSED: "Refused",
+    Verdict.INCOMPLETE: "Incomplete",
+    Verdict.PROVIDER_ERROR: "Provider error",
+}
+_ACTIONS = {
+    Action.PROCEED: "act on the value",
+    Action.REGENERATE: "generate again, with the feedback",
+    Action.REPAIR_FIELD: "have the model repair the field, with the feedback",
+    Action.ASK_USER: "ask the user",
+    Action.RAISE_TOKEN_LIMIT: "raise the token limit",
+    Action.FETCH_FACTS: "fetch the facts again",
+    Action.STOP: "stop; another attempt will not help",
+    Action.ESCALATE: "hand it to a person who may decide",
+}
+_READINGS = {"auto": "Tell from the text", "text": "The model's text", "reply": "A vendor's reply"}
+
+
+def options() -> None:
+    views = {"one": "One output", "log": "A log of many"}
+    st.segmented_control(
+        "View",
+        list(views),
+        format_func=views.get,
+        required=True,
+        label_visibility="collapsed",
+        **state.bound("gates_view"),
+    )
+    st.selectbox(
+        "Sent to",
+        CHOICES["sent_to"],
+        format_func=lambda name: (
+            f"Wire shape of {TARGETS[name].label}" if name in TARGETS else "In the schema's own shape"
+        ),
+        label_visibility="collapsed",
+        width=270,
+        **state.bound("sent_to"),
+    )
+    hint = "Remove a fence or a think block, and fix enum case. Nothing is completed, coerced or clamped."
+    st.toggle("Safe repairs", help=hint, **state.bound("repair"))
+
+
+def one_output() -> None:
+    workspace = state.current()
+    editor, answer = st.columns([2, 3], gap="medium")
+    with editor:
+        hint = (
+            "The model's text, or a vendor's whole response or recorded stream. Ctrl+Enter applies an edit."
+        )
+        st.text_area("Output", height=210, help=hint, **state.bound("output"))
+        st.selectbox(
+            "Read it as", list(_READINGS), format_func=_READINGS.__getitem__, **state.bound("output_is")
+        )
+    with state.faults_shown_in(answer):
+        sent_to = target_or_none(workspace.sent_to)
+        walks = workers.run(
+            output_view,
+            state.source(),
+            workspace.rules,
+            workspace.output,
+            workspace.output_is,
+            sent_to,
+            workspace.repair,
+        )
+        first = walks[0]
+        with answer:
+            show(map(walk_markup, walks), rule_warnings(first.warnings), _instructions(first))
+            replay = st.expander("Replay it as a stream", key="replay_stream", on_change="rerun")
+            if replay.open and first.stream:
+                with replay:
+                    players.mount("scrubber", {"text": first.stream[0], "fields": first.stream[1]})
+            elif replay.open:
+                replay.caption("This output is too long to replay.")
+
+
+def rule_warnings(warnings: tuple[str, ...]) -> Markup | None:
+    return (
+        banner("warn", "A rule reads a field that is not there", "\n".join(warnings[:20]))
+        if warnings
+        else None
+    )
+
+
+def _instructions(walk: Walk) -> Markup:
+    return details("Format instructions for the prompt", tag("pre.code", walk.instructions[:20_000]))
+
+
+def tone_of(report: Report) -> Tone:
+    if report.verdict is Verdict.PASS:
+        return "good"
+    return "warn" if report.verdict in (Verdict.ESCALATE, Verdict.NEEDS_INFO) else "bad"
+
+
+def title_of(report: Report) -> str:
+    if report.stopped_at is None:
+        is_whole = GateStatus.NOT_SET_UP not in report.gates.values()
+        return "Passes all four gates" if is_whole else "Passes every gate that is set up"
+    place = (
+        "before gate 1"
+        if report.stopped_at is Gate.RESPONSE
+        else f"at gate {GATE_NAMES[report.stopped_at].replace(' ', ', ').lower()}"
+    )
+    return f"Stopped {place}: {_VERDICTS[report.verdict].lower()}"
+
+
+def problem_markup(problem: Problem) -> Markup:
+    place = f"line {problem.line}, column {problem.column}" if problem.line else problem.pointer
+    message = problem.message.removesuffix(problem.working)
+    return tag(
+        "div",
+        tag("code", problem.code),
+        [" at ", pointer(place)] if place else None,
+        ". ",
+        message,
+        tag("code", problem.working),
+    )
+
+
+def walk_markup(walk: Walk) -> Markup:
+    report = walk.report
+    boxes = []
+    for gate, status in report.gates.items():
+        tone = tone_of(report) if status is GateStatus.STOPPED else _STATUS_TONES.get(status, "plain")
+        boxes.append(
+            tag(
+                f"div.gate.{tone}",
+                tag("strong", GATE_NAMES[gate]),
+                tag("span.toned", f"{SYMBOLS[tone]} {status}"),
+            )
+        )
+    hidden = len(report.problems) - MAX_PROBLEMS
+    text = [tag("mark", piece) if is_marked else piece for piece, is_marked in walk.pieces]
+    return tag(
+        "div.stack",
+        banner(
+            tone_of(report),
+            title_of(report),
+            [*map(problem_markup, report.problems[:MAX_PROBLEMS])],
+            f"and {hidden:,} more" * (hidden > 0),
+        ),
+        tag("div.pipeline", boxes),
+        tag("div.code", text, tabindex="0") if any(piece for piece, _ in walk.pieces) else None,
+        [note(f"Repaired: {repair}") for repair in report.repairs[:MAX_PROBLEMS]],
+        tag(
+            "p", tag("strong", "Next: "), f"{_ACTIONS[report.next_action]}. ", tag("span.note", walk.reading)
+        ),
+        details("Feedback for the model", tag("pre.code", report.feedback)) if report.feedback else None,
+    )

@@ -1,0 +1,90 @@
+"""Several schemas at once: a table of tools by vendor, and the budgets that they share."""
+
+from collections import Counter
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from strictlab.jsondata.values import clip, count
+from strictlab.lint.findings import Severity
+from strictlab.ui import editors, state
+from strictlab.ui.markup import Tone, banner, heading, meter, note, show, tag
+from strictlab.vendors import TARGETS
+from strictlab.views.toolset import Checked, Toolset
+
+
+def show_all(toolset: Toolset, targets: tuple[str, ...], verdicts: DeltaGenerator) -> None:
+    with verdicts:
+        show(note(toolset.recognised), [banner(*_verdict(toolset, target)) for target in targets])
+    show(heading("Each schema, by vendor", "The index is the one that a vendor's error names."))
+    rows = [
+        {
+            "Index": each.index,
+            "Name": each.name,
+            **{TARGETS[target].label: _cell(each, target) for target in targets},
+        }
+        for each in toolset.schemas
+    ]
+    layout = {"Index": st.column_config.NumberColumn(width=55, alignment="left")}
+    st.dataframe(
+        pd.DataFrame(rows),
+        hide_index=True,
+        height=min(300, 38 + 35 * len(rows)),
+        column_config=layout,
+        placeholder="",
+    )
+    shared = [(target, each) for target in targets for each in toolset.budgets.get(target, ())]
+    if shared:
+        bars = (
+            tag(
+                "div",
+                meter(f"{TARGETS[target].label}: {each.usage.unit}", each.usage.used, each.usage.maximum),
+                note(", ".join(f"{clip(name, 40)} {amount}" for name, amount in each.spenders)),
+            )
+            for target, each in shared
+        )
+        show(heading("Budgets for the whole request", "if every tool is strict"), tag("div.across", bars))
+    labels = [f"{'' if each.index is None else f'#{each.index} '}{each.name}" for each in toolset.schemas]
+    index = min(state.current().schema_index, len(labels) - 1)
+    binding = state.bound("schema_index", editors.after_new_schema, shown=index)
+    st.selectbox(
+        "Look at one, here and on the other pages",
+        range(len(labels)),
+        format_func=labels.__getitem__,
+        **binding,
+    )
+
+
+def _verdict(toolset: Toolset, target: str) -> tuple[Tone, str, str]:
+    label, refused, breaches = TARGETS[target].label, toolset.refused_by(target), toolset.breaches(target)
+    total = len(toolset.schemas)
+    causes = Counter(
+        message
+        for each in toolset.schemas
+        for message in {f.message for f in each.findings.get(target, ()) if f.severity is Severity.ERROR}
+    )
+    commonest = [f"In {number:,}: {message}" for message, number in causes.most_common(1)]
+    detail = "\n".join([*commonest, *(finding.message for finding in breaches[:1])])
+    if refused or breaches:
+        return (
+            "bad",
+            f"{label} refuses {refused:,} of {total:,}" if refused else f"{label} refuses them together",
+            detail,
+        )
+    warned = sum(bool(each.count(target, Severity.WARNING)) for each in toolset.schemas)
+    return (
+        "warn" if warned else "good",
+        f"{label} takes all {total:,}",
+        f"{warned:,} with warnings." * bool(warned),
+    )
+
+
+def _cell(checked: Checked, target: str) -> str:
+    if checked.fault:
+        return f"✕ invalid: {checked.fault}"
+    for severity, sign in ((Severity.ERROR, "✕"), (Severity.WARNING, "!")):
+        if number := checked.count(target, severity):
+            first = next(each for each in checked.findings[target] if each.severity is severity)
+            return f"{sign} {count(number, severity)}: {clip(first.pointer.removeprefix('/properties') or first.rule, 34)}"
+    return "✓ fine"

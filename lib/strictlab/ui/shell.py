@@ -1,0 +1,119 @@
+"""What every page has around it: navigation, samples, lessons, undo and sharing."""
+
+import streamlit as st
+
+from strictlab.errors import InputError
+from strictlab.paths import APP_ROOT
+from strictlab.ui import bridge, markup, share, state
+from strictlab.workshop.samples import FIRST_SAMPLE, LessonStep, from_query, samples, step_of
+
+PAGES = {
+    "vendors": ("compare_arrows", "Will each vendor take this schema, and what will it stop enforcing?"),
+    "decode": ("filter_alt", "What does constrained decoding do to what the model meant?"),
+    "gates": ("fact_check", "Is this output safe to act on, and if not, which layer stopped it?"),
+    "versions": ("difference", "Will this schema change break anyone?"),
+}
+
+
+def main() -> None:
+    st.set_page_config(page_icon=":material/data_object:", layout="wide")
+    st.logo(markup.asset("logo.svg"), size="medium")
+    pages = {
+        name: st.Page(
+            APP_ROOT / "pages" / f"{name}.py",
+            icon=f":material/{icon}:",
+            title=name.title(),
+            default=name == "vendors",
+        )
+        for name, (icon, _) in PAGES.items()
+    }
+    page = st.navigation(list(pages.values()), position="top")
+    name = page.title.lower()
+    _open_workspace()
+    if (wanted := st.session_state.pop("next_page", None)) not in (None, name):
+        st.switch_page(pages[wanted])
+    if state.current().page != name:
+        state.update(page=name)
+    st.html(f"<style>{markup.asset('style.css')}</style>")
+    with st.container(key="unseen"):
+        bridge.mount()
+    _toolbar(PAGES[name][1])
+    with st.container():
+        _notices()
+    page.run()
+
+
+def _open_workspace() -> None:
+    if "workspace" not in st.session_state:
+        state.swap(samples()[FIRST_SAMPLE].workspace)
+    if name := st.query_params.get("sample"):
+        step = st.query_params.get("step")
+        st.query_params.clear()
+        try:
+            state.swap(from_query(name, step), go_to_page=step is not None)
+            st.session_state.opened_by_query = True
+        except InputError as error:
+            state.tell("bad", "This link cannot be opened", str(error))
+
+
+def _toolbar(question: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        markup.show(markup.tag("h1", question))
+        with st.container(horizontal=True, vertical_alignment="center", width="content", gap="xsmall"):
+            chosen = state.current().sample
+            if st.session_state.get("sample_choice", "") != (chosen if chosen in samples() else None):
+                st.session_state.sample_choice = chosen if chosen in samples() else None
+            st.selectbox(
+                "Sample",
+                list(samples()),
+                index=None,
+                format_func=lambda name: f"Sample: {name}",
+                placeholder="Load a sample",
+                key="sample_choice",
+                on_change=_choose_sample,
+                label_visibility="collapsed",
+                width=200,
+            )
+            _lessons()
+            if state.history():
+                st.button(
+                    "Undo", icon=":material/undo:", on_click=state.undo, help="Go back to what you had before"
+                )
+            share.button()
+
+
+def _choose_sample() -> None:
+    if name := st.session_state.sample_choice:
+        state.swap(samples()[name].workspace)
+
+
+def _lessons() -> None:
+    popover = st.popover("Try this", icon=":material/school:", key="lessons", on_change="rerun")
+    if not popover.open:
+        return
+    with popover:
+        current = samples().get(state.current().sample)
+        for sample in [current] if current else samples().values():
+            markup.show(markup.note(sample.summary))
+            for number, step in enumerate(sample.steps, 1):
+                key = f"step_{sample.name}_{number}"
+                st.button(
+                    step.title,
+                    key,
+                    on_click=_take_step,
+                    args=[step],
+                    type="tertiary",
+                    icon=":material/play_arrow:",
+                )
+
+
+def _take_step(step: LessonStep) -> None:
+    state.swap(step.workspace, go_to_page=True)
+    st.session_state.lessons = False
+
+
+def _notices() -> None:
+    if notice := st.session_state.get("notice"):
+        markup.show(markup.banner(*notice))
+    elif step := step_of(state.current()):
+        markup.show(markup.banner("info", step.title, step.text))

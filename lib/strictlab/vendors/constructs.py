@@ -1,0 +1,82 @@
+"""What a vendor can object to, beyond single keywords. Each value is the name of a rule."""
+
+from enum import StrEnum
+
+
+class Construct(StrEnum):
+    ROOT_NOT_OBJECT = "root-not-object"
+    ROOT_UNION = "root-union"
+    ROOT_UNION_BESIDE_DEFS = "root-union-beside-defs"
+    ROOT_ALL_OF = "root-all-of"
+
+    OPTIONAL_PROPERTY = "optional-property"
+    OPEN_OBJECT = "open-object"
+    MAP = "map"
+    EMPTY_OBJECT = "object-without-properties"
+    MISSING_OBJECT_KEYWORD = "missing-object-keyword"
+    UNDECLARED_REQUIRED = "undeclared-required"
+    QUOTE_IN_KEY = "quote-in-key"
+    KEYS_REORDERED = "keys-reordered"
+    OPTIONAL_BEFORE_REQUIRED = "optional-before-required"
+
+    ARRAY_WITHOUT_ITEMS = "array-without-items"
+    ITEMS_LIST = "items-as-list"
+    MIN_ITEMS_ABOVE_ONE = "min-items-above-one"
+
+    UNTYPED = "untyped-schema"
+    BOOLEAN_SCHEMA = "boolean-schema"
+    NULLABLE_TYPE_LIST = "nullable-type-list"
+    MIXED_TYPE_LIST = "mixed-type-list"
+    UPPER_CASE_TYPE = "upper-case-type"
+    MISPLACED_KEYWORD = "misplaced-keyword"
+    BOOLEAN_BOUND = "boolean-exclusive-bound"
+    UNSATISFIABLE = "unsatisfiable-bounds"
+
+    UNTYPED_ENUM = "untyped-enum"
+    ENUM_BESIDE_TYPE_LIST = "enum-beside-type-list"
+    ENUM_BREAKS_SIBLINGS = "enum-breaks-siblings"
+    NULL_NOT_IN_ENUM = "null-not-in-enum"
+    EMPTY_ENUM = "empty-enum"
+    MIXED_ENUM = "mixed-enum"
+    NUMBER_LITERAL = "number-literal"
+    BOOLEAN_OR_NULL_LITERAL = "boolean-or-null-literal"
+    COMPOSITE_LITERAL = "object-or-array-literal"
+    EMPTY_STRING_LITERAL = "empty-string-literal"
+    QUOTE_IN_LITERAL = "quote-in-literal"
+
+    LOOKAROUND = "regex-lookaround"
+    BACKREFERENCE = "regex-backreference"
+    WORD_BOUNDARY = "regex-word-boundary"
+    UNICODE_CLASS = "regex-unicode-class"
+    WIDE_REPEAT = "regex-wide-repeat"
+
+    UNION_WITH_CONSTRAINTS = "union-beside-constraints"
+    UNION_WITH_WORDS = "union-beside-description"
+    UNION_OF_CONSTANTS = "union-of-constants"
+    SAME_FIRST_KEY = "branches-share-first-key"
+    ALL_OF_NESTED = "nested-all-of"
+    ALL_OF_CONFLICT = "conflicting-all-of"
+
+    REF_WITH_DESCRIPTION = "ref-beside-description"
+    REF_WITH_SIBLINGS = "ref-beside-keywords"
+    REF_OUTSIDE_DEFS = "ref-outside-defs"
+    EXTERNAL_REF = "external-ref"
+    BOTH_DEFS = "defs-beside-definitions"
+    NESTED_ID = "nested-id"
+    RECURSION = "recursion"
+    ROOT_RECURSION = "root-recursion"
+    ENDLESS_RECURSION = "recursion-without-exit"
+    NULL_ENDS_RECURSION = "recursion-ends-only-in-null"
+
+
+class Budget(StrEnum):
+    OBJECT_DEPTH = "too-many-object-levels"
+    DEPTH = "too-many-levels"
+    PROPERTIES = "too-many-properties"
+    ENUM_VALUES = "too-many-enum-values"
+    TEXT = "too-much-text"
+    LARGE_ENUM_TEXT = "too-much-text-in-one-enum"
+    OPTIONAL = "too-many-optional-properties"
+    UNIONS = "too-many-unions"
+    MAX_ITEMS = "too-many-array-positions"
+    STRICT_TOOLS = "too-many-strict-tools"

@@ -1,0 +1,102 @@
+"""What every vendor's reply comes down to."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from strictlab.jsondata.values import Json, to_json
+
+
+class Status(StrEnum):
+    OK = "ok"
+    REFUSED = "refused"
+    INCOMPLETE = "incomplete"
+    PROVIDER_ERROR = "provider_error"
+
+
+class Ending(StrEnum):
+    """Why a reply ended, in terms that all vendors share."""
+
+    FINISHED = "finished"
+    REFUSAL = "refusal"
+    FILTERED = "content_filter"
+    TOKEN_LIMIT = "token_limit"
+    UNFINISHED = "unfinished"
+    BAD_OUTPUT = "bad_output"
+    ERROR = "provider_error"
+    UNKNOWN = "unknown_stop_reason"
+
+
+_STATUS = {
+    Ending.FINISHED: Status.OK,
+    Ending.REFUSAL: Status.REFUSED,
+    Ending.FILTERED: Status.REFUSED,
+    Ending.TOKEN_LIMIT: Status.INCOMPLETE,
+    Ending.UNFINISHED: Status.INCOMPLETE,
+}
+
+
+@dataclass(frozen=True)
+class Reply:
+    """One answer or one tool call. `stop_reason` and `detail` are in the vendor's own words."""
+
+    text: str = ""
+    ending: Ending = Ending.FINISHED
+    stop_reason: str | None = None
+    detail: str = ""
+    vendor: str | None = None
+    model: str | None = None
+    id: str | None = None
+    tool: str | None = None
+
+    @property
+    def status(self) -> Status:
+        return _STATUS.get(self.ending, Status.PROVIDER_ERROR)
+
+    def holding(self, text: str, calls: Iterable[tuple[str, Json]]) -> list["Reply"]:
+        """One reply for each tool call. Text beside a call is commentary, not the answer."""
+        called = [
+            replace(self, tool=name, text=arguments if isinstance(arguments, str) else to_json(arguments))
+            for name, arguments in calls
+        ]
+        return called or [replace(self, text=text)]
+
+
+Events = list[dict[str, Json]]
+
+
+@dataclass(frozen=True)
+class Api:
+    """One endpoint of one vendor: how to ask it, and how to read what comes back."""
+
+    label: str
+    url: str
+    request: Callable[[str, str, Json, bool, str], dict[str, Json]]
+    """From the target's name, the schema's name, the wire schema, whether it is a tool, and the prompt."""
+    is_body: Callable[[dict[str, Json]], bool]
+    read_body: Callable[[dict[str, Json]], list[Reply]]
+    is_event: Callable[[dict[str, Json]], bool]
+    join_events: Callable[[Events], dict[str, Json]]
+    """The body that a recorded stream adds up to."""
+    targets: tuple[str, ...]
+
+
+def endings(table: Mapping[Ending, str]) -> dict[str | None, Ending]:
+    """A missing stop reason means that the reply had not ended."""
+    by_reason: dict[str | None, Ending] = {None: Ending.UNFINISHED}
+    return by_reason | {reason: ending for ending, reasons in table.items() for reason in reasons.split()}
+
+
+def failure(error: Json, known: Mapping[str | None, Ending]) -> Reply:
+    """The reply for an error object, whose code can still name a block or a bad output."""
+    if not isinstance(error, dict):
+        return Reply(ending=Ending.ERROR, detail=str(error))
+    code = next((str(error[key]) for key in ("status", "code", "type") if error.get(key)), "error")
+    ending = known.get(code)
+    ending = ending if ending in (Ending.FILTERED, Ending.BAD_OUTPUT) else Ending.ERROR
+    return Reply(ending=ending, stop_reason=code, detail=str(error.get("message") or ""))
+
+
+def listed(holder: Json, key: str) -> list[Json]:
+    """SDK dumps write null where the wire leaves a list out."""
+    return list(holder.get(key) or []) if holder else []

@@ -1,0 +1,88 @@
+"""Propose values that one schema may accept and the other refuse. The validators have the last word."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+
+from strictlab.jsondata.values import Json, identity
+from strictlab.schema.bounds import size_range
+from strictlab.schema.example_text import example_text
+from strictlab.schema.examples import ONE_OF_EACH, Maker, NoExample, as_number, number_bounds
+from strictlab.schema.shapes import Anything, Array, Literals, Object, Scalar, Shape, alternatives
+from strictlab.versions.differences import Site
+
+MAX_SIZE = 5_000
+
+
+def candidates(site: Site, *, from_old: bool) -> Iterator[Json]:
+    """Values of one schema that go to the edge of what it allows at a site, or leave the site out."""
+    own, other = (site.old, site.new) if from_old else (site.new, site.old)
+    for depth in (0, 2):
+        with suppress(NoExample):
+            if site.parent and (holder := site.parent.old if from_old else site.parent.new):
+                yield _embed(site.parent, Maker().make(holder, depth), from_old, depth)
+            for value in edge_values(own, other):
+                yield _embed(site, value, from_old, depth)
+
+
+def _embed(site: Site, value: Json, from_old: bool, depth: int) -> Json:
+    maker = Maker()
+    while site.parent:
+        holder = site.parent.old if from_old else site.parent.new
+        if isinstance(holder, Object):
+            value = {**maker.make(holder, depth), maker.key(holder) if site.key is None else site.key: value}
+        elif isinstance(holder, Array) and isinstance(site.key, int):
+            items = maker.array(holder, max(size_range(holder, "Items")[0], site.key + 1), depth)
+            value = [*items[: site.key], value, *items[site.key + 1 :]]
+        site = site.parent
+    return value
+
+
+def edge_values(own: Shape | None, other: Shape | None) -> Iterator[Json]:
+    others = alternatives(other) if other else []
+    for shape in alternatives(own) if own else [None]:
+        if shape is None or isinstance(shape, Anything):
+            yield from (*ONE_OF_EACH.values(), 0.5, "", -(10**9), {"key": None}, [None])
+        elif isinstance(shape, Literals):
+            shared = {
+                identity(value) for each in others if isinstance(each, Literals) for value in each.values
+            }
+            yield from [value for value in shape.values if identity(value) not in shared][
+                :50
+            ] or shape.values[:1]
+        else:
+            yield Maker().make(shape)
+            yield from _stretched(shape, others)
+
+
+def _stretched(shape: Shape, others: list[Shape]) -> Iterator[Json]:
+    if isinstance(shape, Object):
+        yield from (Maker().make(shape, depth) for depth in (1, 3))
+        for size in _sizes([shape, *others], "Properties"):
+            yield Maker().make(shape) | {
+                Maker().key(shape, n): Maker().make(shape.rest.shape) if shape.rest else 1
+                for n in range(size)
+            }
+    elif isinstance(shape, Array):
+        for size in _sizes([shape, *others], "Items"):
+            yield Maker().array(shape, min(size, 500)) * (1 if size <= 500 else size // 500 + 1)
+    elif isinstance(shape, Scalar) and shape.type == "string":
+        yield from (example_text(shape, length=size) for size in _sizes([shape, *others], "Length"))
+        plain = example_text(shape)
+        yield from (example_text(shape, 1), plain[:-1] + "!", plain + " !", plain.upper())
+    elif isinstance(shape, Scalar) and shape.type in ("number", "integer"):
+        unit = number_bounds(shape).get("multipleOf", Fraction(1))
+        is_number = [each for each in (shape, *others) if getattr(each, "type", "") in ("number", "integer")]
+        for edge in [bound for each in is_number for bound in number_bounds(each).values()] + [Fraction(0)]:
+            near = edge // unit * unit
+            steps = (near + unit, near - unit, edge, edge + Fraction(1, 2), edge - Fraction(1, 2))
+            yield from map(
+                as_number, (*steps, edge + Fraction(1, 10**6), edge - Fraction(1, 10**6), near + 977 * unit)
+            )
+    else:
+        yield Maker().make(shape, variant=1)
+
+
+def _sizes(shapes: list[Shape], unit: str) -> list[int]:
+    edges = [edge for shape in shapes for edge in size_range(shape, unit) if edge < MAX_SIZE]
+    return sorted({int(size) for edge in edges for size in (edge - 1, edge, edge + 1, edge + 2) if size >= 0})

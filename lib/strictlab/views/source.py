@@ -1,0 +1,54 @@
+"""The schema that a page works on, picked from the editor's text."""
+
+from typing import NamedTuple
+
+from strictlab.errors import InputError
+from strictlab.gates.contract import Contract
+from strictlab.intake.schemas import load_found, parse_schemas
+from strictlab.jsondata.values import to_json
+from strictlab.schema.document import Document
+from strictlab.schema.examples import NoExample, example_for
+from strictlab.schema.navigation import fields_of
+from strictlab.schema.reader import read_shapes
+from strictlab.schema.shapes import alternatives
+
+
+class RulesError(InputError):
+    """A fault in the rules, as opposed to the schema."""
+
+
+class Source(NamedTuple):
+    text: str
+    position: int = 0
+
+    def document(self) -> Document:
+        parsed, schemas = parse_schemas(self.text)
+        return load_found(schemas[min(self.position, len(schemas) - 1)], parsed)
+
+    def contract(self, rules: str) -> Contract:
+        document = self.document()
+        try:
+            return Contract(document, rules)
+        except InputError as error:
+            raise RulesError(str(error)) from None
+
+
+def example_text(document: Document) -> str:
+    try:
+        return to_json(example_for(document), indent=2)
+    except NoExample:
+        return ""
+
+
+def starter(source: Source, earlier_schema: str) -> str | None:
+    """An example value for a new schema, or None when it is only an edit of the earlier one."""
+    document = source.document()
+    if earlier_schema:
+        now, before = _names(document), _names(Source(earlier_schema).document())
+        if 2 * len(now & before) >= max(len(before), len(now), 1):
+            return None
+    return example_text(document)
+
+
+def _names(document: Document) -> set[str]:
+    return set(fields_of(alternatives(read_shapes(document).shape)))

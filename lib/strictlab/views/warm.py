@@ -1,0 +1,19 @@
+"""Imported once by the process that the workers are forked from, so that each of them starts warm."""
+
+import gc
+import os
+from importlib import import_module
+
+# Each BLAS thread reserves memory that would count against a job's cap.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+for _name in (
+    "views.vendors",
+    "views.toolset",
+    "views.decode",
+    "views.versions",
+    "intake.yaml",
+    "schema.faults",
+):
+    import_module(f"strictlab.{_name}")
+import_module("strictlab.decoding.vocabulary").embedded()
+gc.freeze()

@@ -1,0 +1,1 @@
+"""What a visitor works on and passes around: workspaces, samples, lessons and share links."""

@@ -1,0 +1,114 @@
+"""The samples under sample_schemas/, each with its lesson."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from strictlab.errors import InputError
+from strictlab.intake.text import ENCODING
+from strictlab.intake.yaml import read_yaml
+from strictlab.jsondata.values import Json, show
+from strictlab.paths import APP_ROOT
+from strictlab.workshop.workspace import Workspace
+
+FIRST_SAMPLE = "refund"
+_FILES = {
+    "schema": "schema.json",
+    "next_schema": "schema.v2.json",
+    "rules": "rules.yaml",
+    "outputs": "outputs.jsonl",
+}
+
+
+@dataclass(frozen=True)
+class LessonStep:
+    title: str
+    text: str
+    workspace: Workspace
+    expect: dict[str, Json]
+    """The result that the step promises. The tests hold it to that."""
+
+
+@dataclass(frozen=True)
+class Sample:
+    name: str
+    summary: str
+    workspace: Workspace
+    steps: tuple[LessonStep, ...]
+
+
+@cache
+def samples() -> dict[str, Sample]:
+    folders = [path.parent for path in APP_ROOT.glob("sample_schemas/*/lesson.yaml")]
+    folders.sort(key=lambda folder: (folder.name != FIRST_SAMPLE, folder.name))
+    return {folder.name: _read_sample(folder) for folder in folders}
+
+
+def _read_sample(folder: Path) -> Sample:
+    lesson, _ = read_yaml((folder / "lesson.yaml").read_text(ENCODING))
+    texts = {
+        field: (folder / name).read_text(ENCODING)
+        for field, name in _FILES.items()
+        if (folder / name).exists()
+    }
+    base = Workspace(sample=folder.name, layout="records").with_fields(texts | lesson["opens_with"])
+    steps = [
+        LessonStep(s["title"], s["text"], base.with_fields(s["set"]), s["expect"]) for s in lesson["steps"]
+    ]
+    return Sample(folder.name, lesson["summary"], base, tuple(steps))
+
+
+def short_query(workspace: Workspace) -> str | None:
+    """The query that opens this workspace, if it is a sample or a lesson step as shipped."""
+    sample = samples().get(workspace.sample)
+    if sample is None:
+        return None
+    for number, step in enumerate(sample.steps, 1):
+        if workspace == step.workspace:
+            return f"sample={sample.name}&step={number}"
+    return (
+        f"sample={sample.name}"
+        if replace(workspace, page=sample.workspace.page) == sample.workspace
+        else None
+    )
+
+
+def for_new_schema(workspace: Workspace, example: str) -> Workspace:
+    """Set aside whatever is still the sample's or was offered for the last schema, and keep what the user typed."""
+    sample = samples().get(workspace.sample)
+    shipped = [sample.workspace, *(step.workspace for step in sample.steps)] if sample else []
+    offers = {
+        "rules": "",
+        "next_schema": "",
+        "prefix": "",
+        **dict.fromkeys(["output", "outputs", "intent"], example),
+    }
+    changes: dict[str, Json] = {
+        name: offer
+        for name, offer in offers.items()
+        if getattr(workspace, name) in ("", workspace.offered, *(getattr(each, name) for each in shipped))
+    }
+    if "outputs" in changes:
+        changes["layout"] = "auto"
+    return replace(workspace, sample="", offered=example, forced=(), **changes)
+
+
+def is_as_shipped(workspace: Workspace) -> bool:
+    return short_query(workspace) is not None
+
+
+def step_of(workspace: Workspace) -> LessonStep | None:
+    """The lesson step that this workspace is, if it is one."""
+    steps = samples()[workspace.sample].steps if workspace.sample in samples() else ()
+    return next((step for step in steps if step.workspace == workspace), None)
+
+
+def from_query(name: str, step: str | None) -> Workspace:
+    if name not in samples():
+        raise InputError(
+            f"There is no sample named {show(name)}.", f"The samples are: {', '.join(samples())}."
+        )
+    steps = {str(number): each.workspace for number, each in enumerate(samples()[name].steps, 1)}
+    if step is not None and step not in steps:
+        raise InputError(f"The sample {name} has no step {show(step)}.")
+    return samples()[name].workspace if step is None else steps[step]

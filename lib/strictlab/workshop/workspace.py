@@ -1,0 +1,117 @@
+"""Everything that a visitor has typed or chosen. Its fields are those of share format 1."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+
+from strictlab import limits
+from strictlab.errors import InputError
+from strictlab.gates.batch import LogOptions
+from strictlab.intake.logs import Layout
+from strictlab.intake.records import column_names
+from strictlab.jsondata.values import Json, show
+from strictlab.vendors import MAIN_TARGETS, TARGETS
+
+
+def _dialects(main_target: str) -> tuple[str, ...]:
+    return tuple(name for name, target in TARGETS.items() if target.vendor == TARGETS[main_target].vendor)
+
+
+CHOICES: dict[str, tuple[str, ...]] = {
+    "page": ("vendors", "decode", "gates", "versions"),
+    **{f"{name}_target": _dialects(name) for name in MAIN_TARGETS},
+    "vendors_view": ("diff", "schema", "request", "python", "value"),
+    "decode_target": ("none", *TARGETS),
+    "decode_view": ("prefix", "replay"),
+    "whitespace": ("compact", "spaced", "flexible"),
+    "gates_view": ("one", "log"),
+    "output_is": ("auto", "text", "reply"),
+    "sent_to": ("none", *TARGETS),
+    "layout": tuple(map(str, Layout)),
+}
+RANGES = {
+    "schema_index": (0, 1_000_000),
+    "temperature": (0, 5),
+    "seed": (0, 1_000_000),
+    "max_tokens": (1, limits.DECODE_TOKENS.maximum),
+}
+
+
+@dataclass(frozen=True)
+class Workspace:
+    page: str = "vendors"
+    sample: str = ""
+    schema: str = ""
+    schema_index: int = 0
+    """Which schema, when the text holds several."""
+    offered: str = ""
+    """The example value that was filled in for the schema. Fields that still equal it are untouched."""
+
+    openai_target: str = "openai"
+    anthropic_target: str = "anthropic"
+    gemini_target: str = "gemini"
+    tool: bool = False
+    keep_shape: bool = False
+    vendors_view: str = "diff"
+    value: str = ""
+
+    intent: str = ""
+    decode_target: str = "none"
+    temperature: float = 0.0
+    seed: int = 0
+    max_tokens: int = 512
+    whitespace: str = "compact"
+    forced: tuple[str, ...] = ()
+    """The first tokens of the strict lane, each as its bytes in Latin-1."""
+    decode_view: str = "prefix"
+    prefix: str = ""
+
+    rules: str = ""
+    gates_view: str = "one"
+    output: str = ""
+    output_is: str = "auto"
+    outputs: str = ""
+    layout: str = "auto"
+    columns: str = ""
+    sent_to: str = "none"
+    repair: bool = False
+
+    next_schema: str = ""
+
+    def with_fields(self, data: Mapping[str, Json]) -> "Workspace":
+        """A copy with fields from a link, a file or a lesson, each one checked."""
+        return replace(self, **{name: _checked(name, value) for name, value in data.items()})
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        return self.openai_target, self.anthropic_target, self.gemini_target
+
+    @property
+    def log_options(self) -> LogOptions:
+        return LogOptions(
+            Layout(self.layout),
+            column_names(self.columns),
+            target_or_none(self.sent_to),
+            self.repair,
+            use_example=True,
+        )
+
+
+_DEFAULTS = {field.name: field.default for field in fields(Workspace)}
+
+
+def _checked(name: str, value: Json) -> Json:
+    if name not in _DEFAULTS:
+        raise InputError(f"A workspace has no field {show(name)}.")
+    kind = type(_DEFAULTS[name])
+    if kind is tuple and isinstance(value, (list, tuple)) and all(isinstance(each, str) for each in value):
+        value = tuple(value)
+    elif kind is float and type(value) is int and abs(value) < 100:
+        value = float(value)
+    low, high = RANGES.get(name, (value, value))
+    if type(value) is not kind or value not in CHOICES.get(name, [value]) or not low <= value <= high:
+        raise InputError(f"The workspace's {name} cannot be {show(value)}.")
+    return value
+
+
+def target_or_none(choice: str) -> str | None:
+    return None if choice == "none" else choice

@@ -1,0 +1,30 @@
+"""Will each vendor take this schema, and what will it stop enforcing?"""
+
+import streamlit as st
+
+from strictlab.ui import editors, state, workers
+from strictlab.ui.panels import toolset, vendors
+from strictlab.views.toolset import toolset_view
+from strictlab.views.vendors import Options, vendors_view
+
+workspace = state.current()
+editor, answer = st.columns(2, gap="medium")
+with editor:
+    editors.schema(height=290)
+verdicts = answer.container()
+with answer:
+    vendors.options()
+
+with state.faults_shown_in(verdicts):
+    if many := workers.run(toolset_view, workspace.schema, workspace.targets, workspace.tool):
+        toolset.show_all(many, workspace.targets, verdicts)
+        verdicts = st.container()
+    with state.faults_shown_in(verdicts):
+        options = Options(
+            workspace.targets, workspace.tool, workspace.keep_shape, workspace.vendors_view, workspace.value
+        )
+        view = workers.run(vendors_view, state.source(), options)
+        with verdicts:
+            vendors.verdicts(view, side_by_side=bool(many))
+        vendors.marks_and_matrix(view)
+        vendors.columns(view)

@@ -1,0 +1,30 @@
+summary: A ticket is labelled, with evidence that must occur in the ticket itself.
+opens_with:
+  output: '{"reason": "A double charge.", "label": "billing", "evidence": "billed two times"}'
+  intent: '{"reason": "A double charge.", "label": "payments", "evidence": "charged twice"}'
+  prefix: '{"label": "billing", "reason": "A double charge.", "evidence": null}'
+steps:
+  - title: A forced choice
+    text: The model is unsure, and the schema offers only yes and no. It has to pick, and nothing in the output shows that.
+    set:
+      page: decode
+      schema: '{"type": "object", "properties": {"answer": {"enum": ["yes", "no"]}}, "required": ["answer"], "additionalProperties": false}'
+      intent: '{"answer": "unsure"}'
+      prefix: '{"answer": "un'
+      rules: ""
+      outputs: ""
+    expect: {verdict: pass, changed: /answer, text: '{"answer":"no"}'}
+  - title: Offer a way out
+    text: With unknown among the values, the same model takes it.
+    set:
+      page: decode
+      schema: '{"type": "object", "properties": {"answer": {"enum": ["yes", "no", "unknown"]}}, "required": ["answer"], "additionalProperties": false}'
+      intent: '{"answer": "unsure"}'
+      prefix: '{"answer": "un'
+      rules: ""
+      outputs: ""
+    expect: {text: '{"answer":"unknown"}'}
+  - title: Evidence that is not in the ticket
+    text: A paraphrase fits the schema. Only a rule that reads the input can tell that it was made up.
+    set: {page: gates}
+    expect: {stopped_at: business, code: evidence_not_in_input}
