@@ -35,9 +35,7 @@ def corpus() -> Iterator[str]:
 
 def main() -> None:
     tokenizer = Tokenizer(models.BPE())
-    tokenizer.pre_tokenizer = pre_tokenizers.Split(
-        Regex(PIECES.replace(r"\x80-\xff", "\x80-\xff")), "isolated"
-    )
+    tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex(PIECES.replace(r"\x80-\xff", "\x80-\xff")), "isolated")
     # One character stands for one byte. The last id is left for the end token.
     alphabet = [chr(byte) for byte in range(256)]
     trainer = trainers.BpeTrainer(

@@ -31,9 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _parser() -> ArgumentParser:
-    parser = ArgumentParser(
-        prog="strictlab", description="Structured LLM output: check, adapt, gate and compare."
-    )
+    parser = ArgumentParser(prog="strictlab", description="Structured LLM output: check, adapt, gate and compare.")
     commands = parser.add_subparsers(dest="command", required=True)
 
     serve = commands.add_parser("serve", help="run the playground (the default)")
@@ -42,31 +40,21 @@ def _parser() -> ArgumentParser:
 
     check = commands.add_parser("check", help="list what each vendor refuses or leaves unenforced")
     check.add_argument("file", help=_FILE)
-    check.add_argument(
-        "--target", action="append", choices=TARGETS, help="default: openai, anthropic and gemini"
-    )
+    check.add_argument("--target", action="append", choices=TARGETS, help="default: openai, anthropic and gemini")
 
     adapt = commands.add_parser("adapt", help="print the wire schema, with the changes on standard error")
     adapt.add_argument("file", help=_FILE)
     adapt.add_argument("--target", required=True, choices=TARGETS)
-    adapt.add_argument(
-        "--keep-shape", action="store_true", help="reshape nothing beyond null for an absent field"
-    )
+    adapt.add_argument("--keep-shape", action="store_true", help="reshape nothing beyond null for an absent field")
 
     gate = commands.add_parser("gate", help="run outputs through the four gates")
     gate.add_argument("schema", help=_FILE)
     gate.add_argument("file", help=_FILE)
     gate.add_argument("--rules", metavar="FILE")
-    gate.add_argument(
-        "--example", action="store_true", help="let the rules file's example stand in for trusted data"
-    )
+    gate.add_argument("--example", action="store_true", help="let the rules file's example stand in for trusted data")
     layouts = ("outputs", "replies", "records", "one", "lines")
-    gate.add_argument(
-        "--as", dest="layout", choices=layouts, help="how to read FILE; records are never assumed"
-    )
-    gate.add_argument(
-        "--column", action="append", default=[], metavar="FIELD=COLUMN", help="as in output=completion"
-    )
+    gate.add_argument("--as", dest="layout", choices=layouts, help="how to read FILE; records are never assumed")
+    gate.add_argument("--column", action="append", default=[], metavar="FIELD=COLUMN", help="as in output=completion")
     gate.add_argument("--sent-to", choices=TARGETS, help="restore this target's wire shape before gate 2")
     gate.add_argument("--repair", action="store_true", help="make the repairs that cannot alter meaning")
 

@@ -23,9 +23,7 @@ def run(arguments: Namespace) -> int:
             raise
         shown = wire if arguments.json else wire.schema
         results.append(
-            {"name": named.name, "adaptation" if arguments.json else "schema": shown}
-            if len(schemas) > 1
-            else shown
+            {"name": named.name, "adaptation" if arguments.json else "schema": shown} if len(schemas) > 1 else shown
         )
         prefix = f"{named.name}: " * (len(schemas) > 1)
         for change in () if arguments.json else wire.changes:

@@ -25,15 +25,11 @@ def run(arguments: Namespace) -> int:
         _print_totals(toolset, targets)
     if any(checked.fault for checked in toolset.schemas):
         return UNREADABLE
-    return (
-        FAILED if any(toolset.refused_by(target) or toolset.breaches(target) for target in targets) else FINE
-    )
+    return FAILED if any(toolset.refused_by(target) or toolset.breaches(target) for target in targets) else FINE
 
 
 def _print_findings(path: str, parsed: Parsed, checked: Checked, *, is_one_of_many: bool) -> None:
-    which = (
-        f" {'' if checked.index is None else f'#{checked.index} '}{checked.name}" if is_one_of_many else ""
-    )
+    which = f" {'' if checked.index is None else f'#{checked.index} '}{checked.name}" if is_one_of_many else ""
     if checked.fault:
         say(f"{path}:{which} cannot be read. {checked.fault}")
     by_finding: dict[Finding, list[str]] = {}
@@ -43,21 +39,16 @@ def _print_findings(path: str, parsed: Parsed, checked: Checked, *, is_one_of_ma
     for finding, targets in sorted(by_finding.items(), key=lambda item: item[0].severity is Severity.ADVICE):
         line = parsed.line_of(checked.pointer + finding.pointer)
         scope = "" if finding.severity is Severity.ADVICE else f" {','.join(targets)}"
-        say(
-            f"{path}{f':{line}' if line else ''}:{which} {finding.severity}{scope} [{finding.rule}] {finding.pointer or '(root)'}"
-        )
+        place = f"{path}:{line}" if line else path
+        say(f"{place}:{which} {finding.severity}{scope} [{finding.rule}] {finding.pointer or '(root)'}")
         say(f"    {finding.message} {finding.fix}")
 
 
 def _print_totals(toolset: Toolset, targets: list[str]) -> None:
     for target in targets:
-        totals = Counter(
-            each.severity for checked in toolset.schemas for each in checked.findings.get(target, ())
-        )
+        totals = Counter(each.severity for checked in toolset.schemas for each in checked.findings.get(target, ()))
         errors = totals[Severity.ERROR] + len(toolset.breaches(target))
-        refused = f", in {toolset.refused_by(target)} of {len(toolset.schemas)} schemas" * (
-            len(toolset.schemas) > 1
-        )
+        refused = f", in {toolset.refused_by(target)} of {len(toolset.schemas)} schemas" * (len(toolset.schemas) > 1)
         say(f"{target}: {count(totals[Severity.WARNING], 'warning')}, {count(errors, 'error')}{refused}")
         for shared in toolset.budgets.get(target, ()):
             if shared.finding:

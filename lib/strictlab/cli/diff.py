@@ -24,7 +24,5 @@ def run(arguments: Namespace) -> int:
                 say(f"    {to_json(evidence.witness)}")
         for number, step in enumerate(comparison.plan, 1):
             say(f"{number}. {step}")
-    required = [
-        answer for direction, (answer, _) in answers.items() if arguments.require in (None, direction)
-    ]
+    required = [answer for direction, (answer, _) in answers.items() if arguments.require in (None, direction)]
     return FINE if set(required) == {Compatibility.COMPATIBLE} else FAILED

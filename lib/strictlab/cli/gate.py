@@ -27,9 +27,7 @@ def run(arguments: Namespace) -> int:
     for warning in contract.warnings:
         say(f"{arguments.rules}: {warning}", sys.stderr)
     layout, columns = Layout(arguments.layout or Layout.AUTO), column_names("\n".join(arguments.column))
-    options = LogOptions(
-        layout, columns, arguments.sent_to, arguments.repair, arguments.example, named.is_tool
-    )
+    options = LogOptions(layout, columns, arguments.sent_to, arguments.repair, arguments.example, named.is_tool)
     tally = Tally()
     with opened(arguments.file) as file:
         log = open_log(contract, file, options)
@@ -68,22 +66,16 @@ def _print_text(path: str, reading: str, rows: Iterator[Row], tally: Tally) -> N
         for repair in report.repairs:
             say(f"{path}:{record.line}: repaired: {repair}")
         for problem in report.problems:
-            place = problem.pointer or (
-                f"line {problem.line}, column {problem.column}" if problem.line else ""
-            )
-            say(
-                f"{path}:{record.line}: {report.verdict} at {row.stage} [{problem.code}] {place}{': ' * bool(place)}{problem.message}"
-            )
+            place = problem.pointer or (f"line {problem.line}, column {problem.column}" if problem.line else "")
+            what = f"{place}: {problem.message}" if place else problem.message
+            say(f"{path}:{record.line}: {report.verdict} at {row.stage} [{problem.code}] {what}")
     _print_summary(tally.summary())
 
 
 def _print_summary(summary: Summary) -> None:
-    stops = ", ".join(
-        f"{stage} {number:,}" for stage, number in summary.stages.items() if number and stage != "passed"
-    )
-    say(
-        f"{summary.stages['passed']:,} of {count(summary.records, 'record')} passed.{f' Stopped at: {stops}.' if stops else ''}"
-    )
+    stops = ", ".join(f"{stage} {number:,}" for stage, number in summary.stages.items() if number and stage != "passed")
+    passed = f"{summary.stages['passed']:,} of {count(summary.records, 'record')} passed."
+    say(f"{passed} Stopped at: {stops}." if stops else passed)
     if summary.records > 1:
         for title, counts in (("causes", summary.causes), ("fields", summary.fields)):
             if counts:

@@ -65,9 +65,7 @@ def one_schema(path: str, name: str | None) -> tuple[Document, NamedSchema]:
     with opened(path) as file:
         parsed, schemas = schemas_in(file, name)
         if len(schemas) > 1:
-            raise InputError(
-                f"This holds {len(schemas)} schemas, so choose one with --name.", _names(schemas)
-            )
+            raise InputError(f"This holds {len(schemas)} schemas, so choose one with --name.", _names(schemas))
         return load_found(schemas[0], parsed), schemas[0]
 
 

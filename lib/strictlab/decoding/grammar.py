@@ -22,15 +22,16 @@ class Whitespace(StrEnum):
     FLEXIBLE = "flexible"
 
 
-_OPTIONS = {
+_OPTIONS: dict[Whitespace, dict[str, bool | str]] = {
     Whitespace.COMPACT: {"whitespace_flexible": False},
     Whitespace.SPACED: {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "},
     Whitespace.FLEXIBLE: {"whitespace_flexible": True},
 }
 _BEYOND_THE_ENGINE = frozenset(
-    ["uniqueItems", "contains", "minContains", "maxContains", "not", "if", "then", "else", "propertyNames", "dependencies", "dependentRequired", "dependentSchemas", "unevaluatedItems", "unevaluatedProperties", "$dynamicRef", "$recursiveRef"]
+    "uniqueItems contains minContains maxContains not if then else propertyNames dependencies "
+    "dependentRequired dependentSchemas unevaluatedItems unevaluatedProperties $dynamicRef $recursiveRef".split()
 )
-_FORMATS = frozenset(["date-time", "date", "time", "duration", "email", "hostname", "ipv4", "ipv6", "uuid", "uri"])
+_FORMATS = frozenset("date-time date time duration email hostname ipv4 ipv6 uuid uri".split())
 _REGEX_FEATURES = {Construct.LOOKAROUND, Construct.BACKREFERENCE, Construct.WORD_BOUNDARY}
 _LIMITS = LLParserLimits(verbose_errors=False)
 
@@ -59,11 +60,7 @@ def _outside_conditions(root: Node) -> list[Node]:
     found = dict.fromkeys([root])
     pending = [root]
     for node in pending:
-        below = [
-            child
-            for key, child in node.children()
-            if key not in _BEYOND_THE_ENGINE and key not in DEFINITIONS
-        ]
+        below = [child for key, child in node.children() if key not in _BEYOND_THE_ENGINE and key not in DEFINITIONS]
         for each in filter(None, [*below, node.ref]):
             if each not in found:
                 found[each] = None

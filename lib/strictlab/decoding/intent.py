@@ -41,9 +41,7 @@ def read_intent(text: str) -> Intent:
         pass
     try:
         data = text[start:].encode()
-        value = jiter.from_json(
-            data, allow_inf_nan=False, partial_mode="trailing-strings", float_mode="decimal"
-        )
+        value = jiter.from_json(data, allow_inf_nan=False, partial_mode="trailing-strings", float_mode="decimal")
         if value and depth_of(value) <= 100:
             return Intent(value, start, len(text), False)
     except (ValueError, ArithmeticError):

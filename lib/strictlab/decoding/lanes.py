@@ -93,8 +93,6 @@ def replay(
                 counts[decoder.mode, "response"] += 1
             elif record.fault is None:
                 own = {name: getattr(record, name) for name in ("input", "facts", "principal")}
-                context = contract.rules.example | {
-                    name: value for name, value in own.items() if value is not None
-                }
+                context = contract.rules.example | {name: value for name, value in own.items() if value is not None}
                 counts[decoder.mode, run_lane(contract, decoder, record.text, sampling, context).outcome] += 1
     return counts

@@ -93,6 +93,4 @@ def decode(
 ) -> Trace:
     """Simulate a decode. With a target this follows its documented rules; it is not that vendor's decoder."""
     sampling = Sampling(max_tokens, temperature, seed, forced)
-    return Decoder(load(schema), DecodeMode(mode), target, Whitespace(whitespace)).run(
-        intent, sampling, model
-    )
+    return Decoder(load(schema), DecodeMode(mode), target, Whitespace(whitespace)).run(intent, sampling, model)

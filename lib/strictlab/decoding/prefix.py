@@ -71,17 +71,13 @@ def check_prefix(schema: SchemaLike, text: str) -> PrefixCheck:
         but = "" if allows else " The schema still refuses it, for a rule that this grammar cannot express."
         return PrefixCheck(PrefixStatus.COMPLETE, f"This is a complete value.{but}", None, allows)
     if is_alive:
-        return PrefixCheck(
-            PrefixStatus.PREFIX, "This is not complete, but it can still become a valid value."
-        )
+        return PrefixCheck(PrefixStatus.PREFIX, "This is not complete, but it can still become a valid value.")
     offset = offsets[accepted] if accepted < len(data) else end
     line, column = line_and_column(text, offset)
     reason = Reasons(grammar.document).why(Position().after(data[:accepted]), data[accepted:] or b"\\")
     schema_allows = _schema_allows(document, text, offset)
     but = " The schema allows this text, but the grammar is narrower." if schema_allows else ""
-    return PrefixCheck(
-        PrefixStatus.INVALID, f"Line {line}, column {column}: {reason}{but}", offset, schema_allows
-    )
+    return PrefixCheck(PrefixStatus.INVALID, f"Line {line}, column {column}: {reason}{but}", offset, schema_allows)
 
 
 def _canonical(text: str) -> tuple[bytes, list[int]]:

@@ -32,14 +32,8 @@ class Reasons:
             return "This grammar allows no such whitespace here."
         if mode in (Mode.KEY, Mode.IN_KEY) or (mode is Mode.AFTER and isinstance(path[-1], str)):
             fields = fields_of(self._shapes(path[:-1]))
-            keys = ", ".join(
-                name if field.required else f"{name} (optional)" for name, field in fields.items()
-            )
-            return (
-                clip(f"{_name(path[:-1])} takes these keys, in this order: {keys}.", 240)
-                if keys
-                else _NOT_JSON
-            )
+            keys = ", ".join(name if field.required else f"{name} (optional)" for name, field in fields.items())
+            return clip(f"{_name(path[:-1])} takes these keys, in this order: {keys}.", 240) if keys else _NOT_JSON
         if mode is Mode.AFTER or (mode is Mode.VALUE and refused[:1] == b"]"):
             path = path[:-1]
         needs = list(dict.fromkeys(map(_need, self._shapes(path))))

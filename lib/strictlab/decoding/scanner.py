@@ -47,11 +47,7 @@ def advance(position: Position, byte: int) -> Position:
         return Position(Mode.AFTER, path[:-1])
     if char == "," and path:
         last = path[-1]
-        return (
-            Position(Mode.VALUE, (*path[:-1], last + 1))
-            if isinstance(last, int)
-            else Position(Mode.KEY, path)
-        )
+        return Position(Mode.VALUE, (*path[:-1], last + 1)) if isinstance(last, int) else Position(Mode.KEY, path)
     if mode is Mode.VALUE and char in '{["':
         if char == '"':
             return Position(Mode.IN_STRING, path)

@@ -85,9 +85,7 @@ class ScriptedModel:
         for rank, wish in enumerate(islice(dict.fromkeys(self._wishes()), MAX_WISHES)):
             prefixes = self.vocabulary.prefixes(wish) if wish else [self.vocabulary.eos_token_id]
             for shortness, token in enumerate(prefixes):
-                best.setdefault(
-                    token, rank * NEXT_WISH + (SHORTER_TOKEN - min(shortness, 8) / 4 if shortness else 0)
-                )
+                best.setdefault(token, rank * NEXT_WISH + (SHORTER_TOKEN - min(shortness, 8) / 4 if shortness else 0))
         # A key that the model never meant is best written in few tokens, and a filler a byte at a time.
         logits = (self.key_floor if self.position.mode is Mode.IN_KEY else self.floor).copy()
         logits[list(best)] = list(best.values())
@@ -97,9 +95,7 @@ class ScriptedModel:
         data = self.vocabulary.tokens[token]
         self.seen.append(token)
         if self.on_script is not None:
-            self.on_script = (
-                self.on_script + len(data) if self.script.startswith(data, self.on_script) else None
-            )
+            self.on_script = self.on_script + len(data) if self.script.startswith(data, self.on_script) else None
         # A byte that has served as filler makes way for the others, so that one reaches the @ in an email.
         self.floor[token] -= 1
         for byte in data:
@@ -138,10 +134,7 @@ class ScriptedModel:
 
     def _member(self, key: str | int, value: Json) -> bytes:
         head = b'"%s":' % _inside_quotes(key) if isinstance(key, str) else b""
-        return (
-            head
-            + (to_json(value)[:2] if isinstance(value, (dict, list)) else spell(value)[:LOOKAHEAD]).encode()
-        )
+        return head + (to_json(value)[:2] if isinstance(value, (dict, list)) else spell(value)[:LOOKAHEAD]).encode()
 
     def _rest(self, open_frames: int) -> bytes:
         """What the model would write after a value, so that tokens that cross JSON structure can win."""

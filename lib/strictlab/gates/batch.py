@@ -62,11 +62,7 @@ def _holds(value: Json, expected: Json) -> bool:
 
 
 def open_log(contract: Contract, stream: TextIO, options: LogOptions) -> Log:
-    document = (
-        load(contract.adapted(options.sent_to, options.as_tool).schema)
-        if options.sent_to
-        else contract.document
-    )
+    document = load(contract.adapted(options.sent_to, options.as_tool).schema) if options.sent_to else contract.document
     kinds = frozenset(outline.kind for outline in outlines_of(read_shapes(document).shape, with_tags=False))
     # A root that takes objects is expected to give objects, whatever else it would take.
     return read_log(stream, options.layout, dict(options.columns), frozenset(["object"]) & kinds or kinds)

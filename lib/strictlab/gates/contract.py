@@ -118,9 +118,7 @@ class Contract:
 
     def _not_valid(self, value: Json, wire: Adaptation | None) -> Failure:
         unenforced = {c.pointer for c in wire.changes if c.kind is ChangeKind.UNENFORCED} if wire else ()
-        problems = self.schema_gate.problems(
-            value, unenforced, target_named(wire.target).label if wire else ""
-        )
+        problems = self.schema_gate.problems(value, unenforced, target_named(wire.target).label if wire else "")
         return Failure(Verdict.FIELD_ERROR, Action.REPAIR_FIELD, problems)
 
     def _stopped(self, gate: Gate, failure: Failure, repaired: Sequence[str] = ()) -> Report:
@@ -142,7 +140,9 @@ def _not_json(error: syntax.NotJson, text: str) -> Failure:
     message = error.reason
     if error.code == "prose" and (inside := syntax.embedded_value(text)):
         line, column = line_and_column(text, inside[0])
-        message += f" The value starts at line {line}, column {column}. Prose can change its meaning, so it is not used."
+        message += (
+            f" The value starts at line {line}, column {column}. Prose can change its meaning, so it is not used."
+        )
     problem = Problem(error.code, "", message, "", error.reason, "", error.line, error.column)
     return Failure(
         Verdict.REJECT, Action.RAISE_TOKEN_LIMIT if error.code == "cut_off" else Action.REGENERATE, (problem,)

@@ -100,9 +100,7 @@ class Tally:
         request.added_latency += latency
 
     def summary(self) -> Summary:
-        outcomes = self.lone + Counter(
-            (each.is_sound_at_first, each.is_sound) for each in self.requests.values()
-        )
+        outcomes = self.lone + Counter((each.is_sound_at_first, each.is_sound) for each in self.requests.values())
         requests, records = outcomes.total(), self.stages.total()
         added = sorted(each.added_latency for each in self.requests.values())
         position = math.ceil(0.95 * requests) - 1 - self.lone.total()
@@ -117,9 +115,7 @@ class Tally:
             final_rate=_share(requests - outcomes[False, False], requests),
             dead_ends=outcomes[False, False],
             mean_attempts=_share(records - self.stages[UNREADABLE], requests),
-            p95_added_latency_ms=(added[position] if position >= 0 else Decimal(0))
-            if self.has_latency
-            else None,
+            p95_added_latency_ms=(added[position] if position >= 0 else Decimal(0)) if self.has_latency else None,
             cost=self.cost,
             stopped_at_authorization=self.stages[Gate.AUTHORIZATION],
             duplicates=self.causes[Gate.AUTHORIZATION, "duplicate"],

@@ -24,15 +24,11 @@ def fix_enum_case(value: Json, gate: SchemaGate) -> tuple[Json, list[str]]:
     while True:
         before = len(fixed)
         for violation in gate.violations(holder[0]):
-            matches = (
-                same_but_for_case(violation.instance, violation.detail) if violation.keyword == "enum" else []
-            )
+            matches = same_but_for_case(violation.instance, violation.detail) if violation.keyword == "enum" else []
             pointer = pointers.join(violation.path)
             if len(matches) == 1 and pointer not in fixed:
                 *parents, key = (0, *violation.path)
                 pointers.resolve(holder, pointers.join(parents))[key] = matches[0]
-                fixed[pointer] = (
-                    f"Changed {show(violation.instance)} to {show(matches[0])} at {pointer or 'the root'}."
-                )
+                fixed[pointer] = f"Changed {show(violation.instance)} to {show(matches[0])} at {pointer or 'the root'}."
         if len(fixed) == before:
             return holder[0], list(fixed.values())

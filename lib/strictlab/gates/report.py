@@ -88,6 +88,4 @@ def feedback_for(problems: tuple[Problem, ...]) -> str:
         f"- {problem.path or '(root)'}: {problem.code}{': ' if problem.expected else ''}{problem.expected}"
         for problem in problems[:20]
     )
-    return "\n".join(
-        ["The output was not accepted. Correct these and send the whole JSON value again.", *lines]
-    )
+    return "\n".join(["The output was not accepted. Correct these and send the whole JSON value again.", *lines])

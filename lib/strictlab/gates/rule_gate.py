@@ -46,9 +46,7 @@ class RuleGate:
             action = min((failure.action for failure in failures), key=_URGENCY.index)
             return Failure(verdict, action, tuple(failure.problems[0] for failure in failures))
         if not applied and self.gate is Gate.AUTHORIZATION:
-            problem = Problem(
-                "no_rule_applies", "", "No authorization rule applies to this output, so none allows it."
-            )
+            problem = Problem("no_rule_applies", "", "No authorization rule applies to this output, so none allows it.")
             return Failure(Verdict.REJECT, Action.STOP, (problem,))
         return None
 

@@ -53,9 +53,7 @@ def read_rules(text: str) -> RulesFile:
         for gate in (Gate.BUSINESS, Gate.AUTHORIZATION):
             entries = [] if data.get(gate) is None else data[gate]
             if not isinstance(entries, list):
-                raise InputError(
-                    f"{gate} must be a list of rules.", "Start each rule with a dash.", pointer=f"/{gate}"
-                )
+                raise InputError(f"{gate} must be a list of rules.", "Start each rule with a dash.", pointer=f"/{gate}")
             places = [f"/{gate}/{index}" for index in range(len(entries))]
             rules = [_rule(entry, at, parsed.line_of(at)) for entry, at in zip(entries, places, strict=True)]
             # An empty authorization section is not the same as none: it allows nothing.
@@ -73,9 +71,7 @@ def _check_keys(data: Json, pointer: str, known: Sequence[str], subject: str) ->
     for key in data:
         if key not in known:
             remedy = did_you_mean(key, list(known)) or f"The keys are: {', '.join(known)}."
-            raise InputError(
-                f"{subject} has no key {show(key)}.", remedy, pointer=pointers.child(pointer, key)
-            )
+            raise InputError(f"{subject} has no key {show(key)}.", remedy, pointer=pointers.child(pointer, key))
 
 
 @contextmanager
@@ -100,9 +96,7 @@ def _rule(entry: Json, pointer: str, line: int | None) -> Rule:
     require = expressions["require"]
     at = texts.get("at", first_output_field(require.tree))
     otherwise = Verdict(texts.get("otherwise", Verdict.REJECT))
-    return Rule(
-        texts["code"], require, expressions.get("when"), at, texts.get("message", ""), otherwise, line
-    )
+    return Rule(texts["code"], require, expressions.get("when"), at, texts.get("message", ""), otherwise, line)
 
 
 def _text(key: str, value: Json) -> str:

@@ -19,9 +19,7 @@ from strictlab.schema.reader import read_shapes
 from strictlab.schema.shapes import Field, Shape, alternatives
 
 MAX_PROBLEMS = 1_000
-_CODES = {
-    k: re.sub(r"[A-Z]", lambda m: f"_{m[0].lower()}", k) for keywords in BOUNDS.values() for k in keywords
-}
+_CODES = {k: re.sub(r"[A-Z]", lambda m: f"_{m[0].lower()}", k) for keywords in BOUNDS.values() for k in keywords}
 _OTHERS = {
     "oneOf": ("ambiguous_union", "must fit exactly one alternative, but fits several"),
     "not": ("forbidden_value", "must not fit the schema under not"),
@@ -55,24 +53,18 @@ class SchemaGate:
     def violations(self, value: Json) -> list[Violation]:
         return violations(islice(self.document.validator.errors(value), MAX_PROBLEMS))[:MAX_PROBLEMS]
 
-    def problems(
-        self, value: Json, unenforced: Collection[str] = (), vendor: str = ""
-    ) -> tuple[Problem, ...]:
+    def problems(self, value: Json, unenforced: Collection[str] = (), vendor: str = "") -> tuple[Problem, ...]:
         """`unenforced` holds the pointers of the constraints that `vendor` was not holding the model to."""
         found: dict[tuple[str, str], Problem] = {}
         for violation in self.violations(value):
             code, path, expected, remark = self._explain(violation)
-            if unenforced and any(
-                map(unenforced.__contains__, pointers.lineage(pointers.join(violation.schema_path)))
-            ):
+            if unenforced and any(map(unenforced.__contains__, pointers.lineage(pointers.join(violation.schema_path)))):
                 remark += f" {vendor} does not enforce this constraint."
             pointer, safe, _ = self._locate(path)
             # A wrong type breaks an enum too, and saying so twice helps nobody.
             key = (pointer, "type" if violation.keyword in ("type", "enum") else expected)
             if key not in found or violation.keyword == "type":
-                found[key] = Problem(
-                    code, pointer, f"{expected[0].upper()}{expected[1:]}{remark}", safe, expected
-                )
+                found[key] = Problem(code, pointer, f"{expected[0].upper()}{expected[1:]}{remark}", safe, expected)
         return tuple(found.values()) or (Problem("invalid", "", "The value does not fit the schema."),)
 
     def _explain(self, violation: Violation) -> tuple[str, Path, str, str]:
@@ -139,6 +131,4 @@ def _closest(word: str, candidates: tuple[str, ...]) -> str | None:
 @lru_cache(maxsize=1_024)
 def _closest_short(word: str, candidates: tuple[str, ...]) -> str | None:
     by_lower_case = {each.lower(): each for each in candidates}
-    return next(
-        (by_lower_case[each] for each in get_close_matches(word.lower(), by_lower_case, 1, 0.8)), None
-    )
+    return next((by_lower_case[each] for each in get_close_matches(word.lower(), by_lower_case, 1, 0.8)), None)

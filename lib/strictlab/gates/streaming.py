@@ -19,7 +19,6 @@ def final_at(text: str) -> list[tuple[str, int, int]]:
             else text[: error.offset + (error.code == "cut_off")]
         )
     found = [
-        (pointer, span.start, span.end + (text[span.end - 1] not in '"]}'))
-        for pointer, span in spans(text).items()
+        (pointer, span.start, span.end + (text[span.end - 1] not in '"]}')) for pointer, span in spans(text).items()
     ]
     return [each for each in found if each[2] <= len(text)]

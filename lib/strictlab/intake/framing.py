@@ -98,9 +98,7 @@ def _values(buffer: str, rest: TextIO, *, in_array: bool) -> Items:
             continue
         if end is None:
             indent = buffer[buffer.rfind("\n", 0, start) + 1 : start]
-            following = re.compile(rf"\n{indent if indent.isspace() else ''}[{{\"]|\n\]").search(
-                buffer, start
-            )
+            following = re.compile(rf"\n{indent if indent.isspace() else ''}[{{\"]|\n\]").search(buffer, start)
             end = following.start() if following else len(buffer)
         yield line, buffer[start:end]
         line += buffer.count("\n", start, end)

@@ -43,9 +43,7 @@ def read_log(
     head, columns = stream.read(CHUNK).lstrip("\ufeff"), columns or {}
     records.check_columns(columns)
     if not head.strip():
-        raise InputError(
-            "The log is empty.", "Give one output a line, a JSON array, vendor replies or records."
-        )
+        raise InputError("The log is empty.", "Give one output a line, a JSON array, vendor replies or records.")
     if layout is Layout.RECORDS:
         return _as_records(head, stream, columns)
     values_are_arrays = "array" in root_kinds and layout is not Layout.REPLIES
@@ -69,9 +67,7 @@ def read_log(
         Record(line, parse_or(text, text) if are_quoted and text.startswith('"') else text)
         for line, text in items(head, stream, framing)
     )
-    looks_like_records = any(
-        isinstance(each, dict) and each.keys() & {"output", "response"} for each in parsed
-    )
+    looks_like_records = any(isinstance(each, dict) and each.keys() & {"output", "response"} for each in parsed)
     is_csv = not parsed and records.find_header(head.split("\n"), columns) is not None
     reading = "one output" if framing is Framing.ONE else f"outputs, {framing}"
     return Log(reading, outputs, looks_like_records or is_csv)
@@ -94,10 +90,6 @@ def _as_records(head: str, stream: TextIO, columns: Mapping[str, str]) -> Log:
         return Log("records, as CSV", records.from_csv(all_lines(head, stream), columns))
     framing = framing_of(head, values_are_arrays=False)
     if framing is Framing.ONE:
-        framing = (
-            Framing.ARRAY if lines[0][0] == "[" else Framing.SEQUENCE if lines[0][0] == "{" else Framing.LINES
-        )
-    found = (
-        each for line, text in items(head, stream, framing) for each in records.from_json(line, text, columns)
-    )
+        framing = Framing.ARRAY if lines[0][0] == "[" else Framing.SEQUENCE if lines[0][0] == "{" else Framing.LINES
+    found = (each for line, text in items(head, stream, framing) for each in records.from_json(line, text, columns))
     return Log(f"records, {framing}", found)

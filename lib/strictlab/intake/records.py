@@ -53,9 +53,7 @@ def column_names(text: str) -> tuple[tuple[str, str], ...]:
     pairs = [part.partition("=") for part in re.split(r"[,\n]", text) if part.strip()]
     for ours, sign, theirs in pairs:
         if not sign or not theirs.strip():
-            raise InputError(
-                f"{show(ours.strip())} maps no column.", "Write field=column, as in output=completion."
-            )
+            raise InputError(f"{show(ours.strip())} maps no column.", "Write field=column, as in output=completion.")
     return tuple((ours.strip(), theirs.strip()) for ours, _, theirs in pairs)
 
 
@@ -98,9 +96,7 @@ def _records(line: int, fields: dict[str, Json]) -> list[Record]:
         replies = read_replies(response) if isinstance(response, str) else replies_in(response)
         return spread(record, replies)
     if (reason := fields.get("finish_reason")) is not None:
-        record.reply = Reply(
-            record.text, _ENDINGS.get(str(reason).strip().lower(), Ending.UNKNOWN), str(reason)
-        )
+        record.reply = Reply(record.text, _ENDINGS.get(str(reason).strip().lower(), Ending.UNKNOWN), str(reason))
     return [record]
 
 
@@ -121,9 +117,7 @@ def find_header(lines: list[str], columns: Mapping[str, str]) -> tuple[int, str,
     renames = {_plain_name(theirs): ours for ours, theirs in columns.items()}
     for index, line in enumerate(lines[:_HEADER_SEARCH]):
         for delimiter in ",;\t|":
-            cells = next(
-                csv.reader([line[:10_000].rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True), []
-            )
+            cells = next(csv.reader([line[:10_000].rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True), [])
             names = [renames.get(name, "" if name in columns else name) for name in map(_plain_name, cells)]
             if "output" in names or "response" in names:
                 return index, delimiter, names

@@ -35,11 +35,7 @@ def read_data(text: str) -> Parsed:
     """Text that opens with a bracket is never read as YAML, which would make sense of broken JSON."""
     text = re.sub(r"\r\n?", "\n", text.lstrip("\ufeff"))
     lead_in = _LEAD_IN.match(text)
-    if (
-        not lead_in
-        and (block := _FENCED_BLOCK.search(text))
-        and not re.match(r"\s*[\w$]+:\s+\S|\s*\w+:\n ", text)
-    ):
+    if not lead_in and (block := _FENCED_BLOCK.search(text)) and not re.match(r"\s*[\w$]+:\s+\S|\s*\w+:\n ", text):
         parsed = read_data(_blank(text[: block.start(2)]) + block[2])
         return parsed._replace(syntax=f"{parsed.syntax} in a Markdown fence")
     if lead_in:
@@ -51,9 +47,7 @@ def read_data(text: str) -> Parsed:
     from strictlab.intake.yaml import read_yaml
 
     value, lines = read_yaml(text)
-    return Parsed(
-        value, "YAML", lambda pointer: next(filter(None, map(lines.get, pointers.lineage(pointer))), None)
-    )
+    return Parsed(value, "YAML", lambda pointer: next(filter(None, map(lines.get, pointers.lineage(pointer))), None))
 
 
 def _blank(text: str) -> str:
@@ -99,9 +93,7 @@ def _bracketed(text: str) -> Parsed:
 
 
 def _unknown_escape(text: str) -> int | None:
-    for token in re.finditer(
-        r"""//[^\n]*+|/\*.*?\*/|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'""", text, re.DOTALL
-    ):
+    for token in re.finditer(r"""//[^\n]*+|/\*.*?\*/|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'""", text, re.DOTALL):
         for escape in re.finditer(r"\\(.)", token[0]) if token[0][0] in "\"'" else ():
             if escape[1] not in "\"'\\/bfnrtuvx0":
                 return token.start() + escape.start()

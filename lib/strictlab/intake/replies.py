@@ -24,9 +24,7 @@ def read_replies(text: str) -> list[Reply]:
     except syntax.NotJson as error:
         if error.code != "two_values":
             raise
-        values = [
-            _parse_line(line, number) for number, line in enumerate(text.split("\n"), 1) if line.strip()
-        ]
+        values = [_parse_line(line, number) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     return replies_in(values[0] if len(values) == 1 else values)
 
 
@@ -56,9 +54,7 @@ def replies_in(value: Json, *, is_stream: bool = False) -> list[Reply]:
         else:
             replies = _read(value, is_stream=is_stream or isinstance(value, list))
     except (AttributeError, LookupError, TypeError) as error:
-        raise InputError(
-            f"This vendor reply is missing a part, or has one of the wrong type: {error}."
-        ) from None
+        raise InputError(f"This vendor reply is missing a part, or has one of the wrong type: {error}.") from None
     if not all(isinstance(reply.text, str) and isinstance(reply.model or "", str) for reply in replies):
         raise InputError("This vendor reply holds something other than text where text belongs.")
     return replies
@@ -71,16 +67,10 @@ def _read(value: Json, *, is_stream: bool) -> list[Reply]:
         for api in APIS:
             if api.is_body(value):
                 return api.read_body(value)
-        if (
-            isinstance(value.get("error"), dict)
-            and "message" in value["error"]
-            and value.keys() <= _ERROR_KEYS
-        ):
+        if isinstance(value.get("error"), dict) and "message" in value["error"] and value.keys() <= _ERROR_KEYS:
             return [failure(value["error"], ENDINGS)]
         if replies := _read_batch_line(value):
-            return [
-                replace(reply, id=value.get("custom_id", value.get("key", reply.id))) for reply in replies
-            ]
+            return [replace(reply, id=value.get("custom_id", value.get("key", reply.id))) for reply in replies]
     remedy = "Give the whole response body, a recorded stream or a line of a batch result."
     raise InputError("This is not a reply from OpenAI, Anthropic or Gemini.", remedy)
 
@@ -104,9 +94,7 @@ def _read_batch_line(line: dict[str, Json]) -> list[Reply]:
 
 
 def _read_stream(events: list[Json]) -> list[Reply]:
-    errors = [
-        event.get("error") or event for event in events if event.get("error") or event.get("type") == "error"
-    ]
+    errors = [event.get("error") or event for event in events if event.get("error") or event.get("type") == "error"]
     for api in APIS:
         if any(map(api.is_event, events)):
             body = api.join_events([event for event in events if not event.get("error")])

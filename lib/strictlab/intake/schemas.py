@@ -80,9 +80,7 @@ def _refuse_source_code(text: str) -> None:
     for library, (sign, export) in _EXPORTS.items():
         if sign.search(text):
             reason = f"This is {library} source code, which Strictlab never runs."
-            raise InputError(
-                reason, f"Export its schema with this line, and paste the result: {export}"
-            ) from None
+            raise InputError(reason, f"Export its schema with this line, and paste the result: {export}") from None
 
 
 def _batch_lines(text: str) -> Parsed | None:
@@ -100,10 +98,7 @@ def _recognise(value: Json) -> tuple[str, list[Found]]:
     found = list(unwrap(value))
     if any(each.pointer.count("/") > 2 for each in found) and isinstance(value, list):
         found = list(
-            {
-                (each.name, each.position if each.is_tool else 0, to_json(each.schema)): each
-                for each in found
-            }.values()
+            {(each.name, each.position if each.is_tool else 0, to_json(each.schema)): each for each in found}.values()
         )
     tools = sum(each.is_tool for each in found)
     if found:
@@ -116,14 +111,10 @@ def _recognise(value: Json) -> tuple[str, list[Found]]:
         title = value.get("title") if isinstance(value, dict) else None
         return "a JSON Schema", [Found(title if isinstance(title, str) else "output", value, "")]
     if isinstance(value, dict) and all(map(_is_schema, value.values())) and "error" not in value:
-        return "properties cut out of their object", [
-            Found("output", {"type": "object", "properties": value}, "")
-        ]
+        return "properties cut out of their object", [Found("output", {"type": "object", "properties": value}, "")]
     if isinstance(value, dict) and "error" in value:
         reason = "This is a vendor's error reply, not a schema."
-        raise InputError(
-            reason, "Paste the request or the tools instead: each tool is listed with its index."
-        )
+        raise InputError(reason, "Paste the request or the tools instead: each tool is listed with its index.")
     raise InputError("No JSON Schema was found in this text.", f"A schema looks like {_EXAMPLE}")
 
 

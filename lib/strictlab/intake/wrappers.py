@@ -13,7 +13,8 @@ _FORMAT_KEYS = ("schema", "responseJsonSchema", "response_json_schema", "respons
 _TOOL_LISTS = ("tools", "functions", "functionDeclarations", "function_declarations")
 _HOLDERS = {
     *_TOOL_LISTS,
-    *["result", "function", "response_format", "responseFormat", "json_schema", "text", "format", "output_config", "output_format", "generationConfig", "generation_config", "config", "body", "params", "request", "requests"],
+    *"result function response_format responseFormat json_schema text format output_config output_format "
+    "generationConfig generation_config config body params request requests".split(),
 }
 _COMPONENT = re.compile(r"#/(?:components/schemas|definitions)/([^/]+)(.*)")
 
@@ -42,11 +43,7 @@ def unwrap(value: Json, pointer: str = "", position: int | None = None) -> Itera
         elif key in _HOLDERS:
             yield from unwrap(member, at, position)
     is_function = value.get("type", "function") == "function" and position is not None
-    if (
-        name
-        and is_function
-        and not any(isinstance(value.get(key), dict) for key in _TOOL_KEYS + _FORMAT_KEYS)
-    ):
+    if name and is_function and not any(isinstance(value.get(key), dict) for key in _TOOL_KEYS + _FORMAT_KEYS):
         yield Found(name, {"type": "object", "properties": {}}, pointer, True, position)
 
 
@@ -93,9 +90,7 @@ def from_gemini_spelling(schema: Json) -> Json:
         key = re.sub(r"_([a-z])", lambda match: match[1].upper(), written)
         if key == "type" and isinstance(value, str):
             value = value.lower()
-        elif (
-            key.startswith(("min", "max")) and isinstance(value, str) and re.fullmatch(r"[0-9]{1,18}", value)
-        ):
+        elif key.startswith(("min", "max")) and isinstance(value, str) and re.fullmatch(r"[0-9]{1,18}", value):
             value = int(value)
         elif key == "properties" and isinstance(value, dict):
             value = {name: from_gemini_spelling(member) for name, member in value.items()}

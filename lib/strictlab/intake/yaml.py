@@ -20,9 +20,7 @@ def read_yaml(text: str) -> tuple[Json, dict[str, int]]:
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         reason = f"This is not valid YAML: {clip(str(error.problem), 160)}."
-        remedy = (
-            "Indent with spaces, and put quotes around a value that holds a colon or starts with a quote."
-        )
+        remedy = "Indent with spaces, and put quotes around a value that holds a colon or starts with a quote."
         raise InputError(reason, remedy, line=mark.line + 1, column=mark.column + 1) from None
     except (YAMLError, ValueError, AssertionError) as error:
         raise InputError(f"This is not valid YAML: {clip(str(error).partition(chr(10))[0], 160)}.") from None
@@ -30,9 +28,7 @@ def read_yaml(text: str) -> tuple[Json, dict[str, int]]:
         raise InputError(limits.NESTING.breach) from None
     documents = [each for each in documents if not str(each.tag).endswith(":null")]
     if len(documents) > 1:
-        raise InputError(
-            "A second YAML document starts here.", "Keep one.", line=documents[1].start_mark.line + 1
-        )
+        raise InputError("A second YAML document starts here.", "Keep one.", line=documents[1].start_mark.line + 1)
     converter = _Converter()
     return converter.convert(documents[0], "", 1) if documents else None, converter.lines
 
@@ -52,9 +48,7 @@ class _Converter:
             return _scalar(node)
         limits.NESTING.enforce(depth)
         if not isinstance(node, MappingNode):
-            return [
-                self.convert(item, f"{pointer}/{index}", depth + 1) for index, item in enumerate(node.value)
-            ]
+            return [self.convert(item, f"{pointer}/{index}", depth + 1) for index, item in enumerate(node.value)]
         inherited: dict[str, Json] = {}
         own: dict[str, Json] = {}
         for key, member in node.value:

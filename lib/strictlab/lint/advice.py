@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Iterator
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -15,17 +16,11 @@ from strictlab.vendors.tables import Source
 
 COMFORTABLE_DEPTH = 5
 _REASONING = re.compile(r"(reason|reasoning|rationale|explanation|analysis|justification|thoughts?|thinking)")
-_ANSWER = re.compile(
-    r"(final_)?(answer|label|verdict|decision|category|classification|sentiment|score|result)"
-)
+_ANSWER = re.compile(r"(final_)?(answer|label|verdict|decision|category|classification|sentiment|score|result)")
 _JUDGEMENT = re.compile(r"(\w+_)?(answer|label|verdict|decision|category|classification|sentiment|intent)")
 _WAY_OUT = re.compile(r"unknown|other|none|unsure|unclear|uncertain|abstain|n/?a|not_\w+|\w*_other")
-_THINKING = re.compile(
-    r"step.by.step|chain.of.thought|scratchpad|inner.monologue|^thinking$|your (thinking|thought)"
-)
-_IDENTITY = re.compile(
-    r"(user|tenant|account|org|organization|session)_id|is_admin|approved_by|created_by|api_key"
-)
+_THINKING = re.compile(r"step.by.step|chain.of.thought|scratchpad|inner.monologue|^thinking$|your (thinking|thought)")
+_IDENTITY = re.compile(r"(user|tenant|account|org|organization|session)_id|is_admin|approved_by|created_by|api_key")
 _FREE_TEXT = re.compile(r"(\w+_)?(reason|reasoning|summary|explanation|notes?|comments?|analysis|rationale)")
 
 Places = Iterator[tuple[str, str]]
@@ -49,9 +44,7 @@ def _named(node: Node, pattern: re.Pattern[str]) -> list[tuple[str, Node]]:
 
 def _answer_before_reasoning(node: Node) -> Places:
     order = list(node.properties)
-    for (answer, member), (reasoning, _) in zip(
-        _named(node, _ANSWER), _named(node, _REASONING), strict=False
-    ):
+    for (answer, member), (reasoning, _) in zip(_named(node, _ANSWER), _named(node, _REASONING), strict=False):
         if order.index(answer) < order.index(reasoning):
             yield member.pointer, f"{show(answer)} comes before {show(reasoning)}"
 
@@ -73,9 +66,7 @@ def _case_twins(node: Node) -> Places:
 
 def _undescribed(node: Node) -> Places:
     members = node.properties.values()
-    described = (
-        each for member in members for each in (member, member.ref) if each and "description" in each.keywords
-    )
+    described = (each for member in members for each in (member, member.ref) if each and "description" in each.keywords)
     if len(members) > 1 and not any(described):
         yield node.pointer, count(len(members), "property", "properties")
 
@@ -109,9 +100,7 @@ def _misspelt_keyword(node: Node) -> Places:
 
 
 ADVICE = {
-    "misspelt-keyword": Advice(
-        _misspelt_keyword, "{}. Validators skip it in silence.", "Correct the spelling."
-    ),
+    "misspelt-keyword": Advice(_misspelt_keyword, "{}. Validators skip it in silence.", "Correct the spelling."),
     "answer-before-reasoning": Advice(
         _answer_before_reasoning,
         "{}, so the model commits first and explains afterwards.",
@@ -145,9 +134,7 @@ ADVICE = {
         "None of these {} has a description, so the model has only their names to go on.",
         "Describe what each one means, with its unit.",
     ),
-    "deep-nesting": Advice(
-        _deep_nesting, "Objects nest more than {} levels deep here.", "Flatten the schema."
-    ),
+    "deep-nesting": Advice(_deep_nesting, "Objects nest more than {} levels deep here.", "Flatten the schema."),
     "unbounded-text": Advice(
         _unbounded_text,
         "{} is free text of any length, which can run to the token limit.",
@@ -163,12 +150,8 @@ def advise(document: Document, vendors: Container[str]) -> Iterator[Finding]:
         places = [place for node in document.nodes.values() for place in advice.find(node)]
         # A misspelling changes what is validated, so each one is shown.
         shown = places if advice.find is _misspelt_keyword else places[:1]
-        more = (
-            f" The same holds in {count(len(places) - 1, 'more place')}." if len(places) > len(shown) else ""
-        )
-        source = advice.source
-        cited = (source.url, source.date, source.evidence) if source else ("", "", None)
+        more = f" The same holds in {count(len(places) - 1, 'more place')}." if len(places) > len(shown) else ""
         for pointer, detail in shown:
-            yield Finding(
-                rule, Severity.ADVICE, pointer, advice.message.format(detail) + more, *cited, advice.fix
-            )
+            finding = Finding(rule, Severity.ADVICE, pointer, advice.message.format(detail) + more, fix=advice.fix)
+            cited = advice.source
+            yield replace(finding, source=cited.url, date=cited.date, evidence=cited.evidence) if cited else finding

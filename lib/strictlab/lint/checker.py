@@ -58,17 +58,13 @@ def faults(document: Document, target: Target, tool: bool) -> Iterator[Fault]:
     if tool and target.tool_key:
         for name, member in document.root.properties.items():
             if not target.tool_key.allows(name):
-                yield Fault(
-                    TOOL_KEY, member.pointer, show(name), Fact(Support.REFUSED, target.tool_key.source)
-                )
+                yield Fault(TOOL_KEY, member.pointer, show(name), Fact(Support.REFUSED, target.tool_key.source))
     unread: set[Node] = set()
     for node in document.nodes.values():
         if node not in unread:
             yield from chain(_keyword_faults(node, target), judge(detectors.in_node(node)))
         # What an unsupported condition holds is never read as a schema, so its faults would be noise.
-        unread.update(
-            child for key, child in node.children() if node in unread or _hides(key, node, child, target)
-        )
+        unread.update(child for key, child in node.children() if node in unread or _hides(key, node, child, target))
     yield from judge(structure.in_loops(document, minded))
     for usage in usage_of(document, target):
         if usage.is_over:
@@ -86,9 +82,7 @@ def _hides(keyword: str, node: Node, child: Node, target: Target) -> bool:
         "patternProperties",
         "additionalProperties",
     )
-    return (
-        keyword not in target.safe_keywords and not holds_values and not (keyword == "allOf" and child.types)
-    )
+    return keyword not in target.safe_keywords and not holds_values and not (keyword == "allOf" and child.types)
 
 
 def _keyword_faults(node: Node, target: Target) -> Iterator[Fault]:

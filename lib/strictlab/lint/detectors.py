@@ -55,9 +55,7 @@ def _type_faults(node: Node, types: list[str]) -> Sightings:
     declared = node.written.get("type")
     if isinstance(declared, list):
         is_mixed = len(set(declared) - {"null"}) > 1
-        yield Sighting(
-            Construct.MIXED_TYPE_LIST if is_mixed else Construct.NULLABLE_TYPE_LIST, node.at("type")
-        )
+        yield Sighting(Construct.MIXED_TYPE_LIST if is_mixed else Construct.NULLABLE_TYPE_LIST, node.at("type"))
     elif isinstance(declared, str) and declared.isupper():
         yield Sighting(Construct.UPPER_CASE_TYPE, node.at("type"))
     if _TYPE_GIVERS.isdisjoint(node.written):
@@ -90,9 +88,7 @@ def _object_faults(node: Node) -> Sightings:
         yield Sighting(Construct.OPTIONAL_BEFORE_REQUIRED, optional[0].pointer)
     for name in filter(QUOTE_OR_BREAK.search, names):
         yield Sighting(Construct.QUOTE_IN_KEY, names[name].pointer)
-    if "propertyOrdering" not in written and list(names) != sorted(
-        names, key=lambda n: (not is_required(n), n)
-    ):
+    if "propertyOrdering" not in written and list(names) != sorted(names, key=lambda n: (not is_required(n), n)):
         yield Sighting(Construct.KEYS_REORDERED, node.at("properties"))
 
 
@@ -125,9 +121,7 @@ def _literal_faults(node: Node, types: list[str]) -> Sightings:
         yield Sighting(Construct.MIXED_ENUM, at)
     for construct in dict.fromkeys(filter(None, map(literal_constructs, values))):
         yield Sighting(construct, at)
-    misfits = [
-        value for value in values if types and kind_of(value) not in types and type_of(value) not in types
-    ]
+    misfits = [value for value in values if types and kind_of(value) not in types and type_of(value) not in types]
     if bounds := bounds_of([node], "string") + bounds_of([node], "number"):
         fits = Validator(as_keywords(bounds), formats=False).is_valid
         misfits += [value for value in values if not fits(value)]
@@ -196,9 +190,7 @@ def _conflict(members: list[Node]) -> bool:
     kinds = [set(map(kind_of_type, member.types)) for member in members if member.types]
     names = {name for member in members for name in member.properties}
     closed = [member for member in members if member.keywords.get("additionalProperties") is False]
-    return bool(kinds and not set.intersection(*kinds)) or any(
-        names - each.properties.keys() for each in closed
-    )
+    return bool(kinds and not set.intersection(*kinds)) or any(names - each.properties.keys() for each in closed)
 
 
 def _reference_faults(node: Node) -> Sightings:

@@ -43,7 +43,8 @@ _MAP = (
 )
 _BY_KEYWORD = {
     **dict.fromkeys(
-        ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength", "minItems", "maxItems", "pattern", "format"],
+        "minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems "
+        "pattern format".split(),
         (_AFTERWARDS, *_IN_A_VALIDATOR),
     ),
     **dict.fromkeys(["oneOf", "discriminator"], _TAGGED_UNION),
@@ -67,15 +68,9 @@ _ALIAS = "Use a plain word for it, and map it back afterwards."
 _SHRINK = "Split the schema over several requests."
 
 RULES: dict[str, Rule] = {
-    UNSUPPORTED_KEYWORD: Rule(
-        "the keyword {}", f"Remove it. If it constrains the value: {_AFTERWARDS.lower()}"
-    ),
-    UNSUPPORTED_FORMAT: Rule(
-        "the format {}", _AFTERWARDS, "Use str with a @field_validator.", _IN_A_VALIDATOR[1]
-    ),
-    TOOL_KEY: Rule(
-        "the parameter name {}", "Use at most 64 letters, digits and underscores.", "Set an alias."
-    ),
+    UNSUPPORTED_KEYWORD: Rule("the keyword {}", f"Remove it. If it constrains the value: {_AFTERWARDS.lower()}"),
+    UNSUPPORTED_FORMAT: Rule("the format {}", _AFTERWARDS, "Use str with a @field_validator.", _IN_A_VALIDATOR[1]),
+    TOOL_KEY: Rule("the parameter name {}", "Use at most 64 letters, digits and underscores.", "Set an alias."),
     TOOL_NAME: Rule("the tool name {}", "Use at most 64 letters, digits and underscores."),
     Construct.ROOT_NOT_OBJECT: Rule("a root that is not a plain object", _WRAP, *_WRAP_MODELS),
     Construct.ROOT_UNION: Rule("a union at the root", _WRAP, *_WRAP_MODELS),
@@ -98,9 +93,7 @@ RULES: dict[str, Rule] = {
         "an object with no properties", "Name its properties. For a tool with no parameters, send no schema."
     ),
     Construct.MISSING_OBJECT_KEYWORD: Rule("an object without {}", "Add it, even if it is empty."),
-    Construct.UNDECLARED_REQUIRED: Rule(
-        "the required name {}, which properties lacks", "Declare it or remove it."
-    ),
+    Construct.UNDECLARED_REQUIRED: Rule("the required name {}, which properties lacks", "Declare it or remove it."),
     Construct.QUOTE_IN_KEY: Rule("a quote or line break in a property name", _ALIAS),
     Construct.KEYS_REORDERED: Rule(
         "this key order: it writes required keys first, and sorts them", "List the keys in propertyOrdering."
@@ -131,9 +124,7 @@ RULES: dict[str, Rule] = {
     Construct.UPPER_CASE_TYPE: Rule("a type in upper case", "Write it in lower case."),
     Construct.MISPLACED_KEYWORD: Rule("{} on a value of another type", "Remove it, or correct the type."),
     Construct.BOOLEAN_BOUND: Rule("{} as true or false", "Give the bound itself as its value."),
-    Construct.UNSATISFIABLE: Rule(
-        "bounds that no value can meet", "Put the lower bound below the upper one."
-    ),
+    Construct.UNSATISFIABLE: Rule("bounds that no value can meet", "Put the lower bound below the upper one."),
     Construct.UNTYPED_ENUM: Rule("an enum or const with no type", "Add the type."),
     Construct.ENUM_BESIDE_TYPE_LIST: Rule("an enum beside a list of types", _SPLIT_BY_TYPE),
     Construct.ENUM_BREAKS_SIBLINGS: Rule(
@@ -144,9 +135,7 @@ RULES: dict[str, Rule] = {
     ),
     Construct.EMPTY_ENUM: Rule("an empty enum", "List a value, or remove the property."),
     Construct.MIXED_ENUM: Rule("an enum of mixed types", _SPLIT_BY_TYPE),
-    Construct.NUMBER_LITERAL: Rule(
-        "numbers in an enum", "Write them as strings, and convert them afterwards."
-    ),
+    Construct.NUMBER_LITERAL: Rule("numbers in an enum", "Write them as strings, and convert them afterwards."),
     Construct.BOOLEAN_OR_NULL_LITERAL: Rule("a boolean or null in an enum", "Use the type boolean or null."),
     Construct.COMPOSITE_LITERAL: Rule("an object or array as an enum or const value", _ALIAS),
     Construct.EMPTY_STRING_LITERAL: Rule("an empty string in an enum", _ALIAS),

@@ -23,9 +23,7 @@ def shared_usage(schemas: Sequence[tuple[str, Document]], tools: int, target: Ta
     usages = [(name, usage) for name, document in schemas if budgets for usage in usage_of(document, target)]
     shared = []
     for budget in budgets:
-        spent = sorted(
-            ((name, each.used) for name, each in usages if each.budget is budget), key=lambda p: -p[1]
-        )
+        spent = sorted(((name, each.used) for name, each in usages if each.budget is budget), key=lambda p: -p[1])
         used = tools if budget is Budget.STRICT_TOOLS else sum(amount for _, amount in spent)
         ceiling = target.budgets[budget]
         usage = Usage(budget, UNITS[budget], used, ceiling.maximum)

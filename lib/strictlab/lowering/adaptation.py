@@ -73,13 +73,9 @@ def adapt(schema: SchemaLike, target: str, tool: bool = False, keep_shape: bool 
     wire_schema = Emitter(root, graph.edges, dialect).emit()
     changes = dialect.listed_changes() + unmentioned_changes(document, table, dialect.mentioned)
     if not changes:
-        changes.append(
-            Change(ChangeKind.KEPT, "", "The same schema, in the spelling that this target documents.")
-        )
+        changes.append(Change(ChangeKind.KEPT, "", "The same schema, in the spelling that this target documents."))
     changes.sort(key=lambda change: _SERIOUSNESS[change.kind])
-    return Adaptation(
-        wire_schema, tuple(changes), target, tool, keep_shape, root.wire.needs_restore, root.wire
-    )
+    return Adaptation(wire_schema, tuple(changes), target, tool, keep_shape, root.wire.needs_restore, root.wire)
 
 
 def _finish(root: Link, dialect: Dialect) -> Search[Wire]:

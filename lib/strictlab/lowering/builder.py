@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Hashable
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from strictlab.errors import CannotAdapt
@@ -106,9 +107,7 @@ class Builder:
         self.dialect.spend((Budget.PROPERTIES, len(options)), (Budget.TEXT, 12 * len(options)))
         wire = _either([self.link(place, use) for use in options])
         if shape.exclusive_at and overlapping_pairs([outlines_of(use.shape) for use in options]) == []:
-            self.dialect.note(
-                ChangeKind.KEPT, shape.exclusive_at, "Written as anyOf: no value fits two branches."
-            )
+            self.dialect.note(ChangeKind.KEPT, shape.exclusive_at, "Written as anyOf: no value fits two branches.")
         elif shape.exclusive_at:
             self.dialect.describe(wire, shape.exclusive_at, "Must fit exactly one of the alternatives.")
         return wire
@@ -127,9 +126,7 @@ class Builder:
             self.dialect.note(ChangeKind.KEPT, pointer, "Any value is written as a union of the JSON types.")
             return self._any_value(shape.kinds)
         if self.dialect.keep_shape:
-            self.dialect.note(
-                ChangeKind.LOST, pointer, "Any value is narrowed to a string, number, boolean or null."
-            )
+            self.dialect.note(ChangeKind.LOST, pointer, "Any value is narrowed to a string, number, boolean or null.")
             return _either([Link(Leaf(type=name)) for name in _SCALARS])
         self.dialect.reshape(pointer, "A value with no type travels as JSON text in a string.", "any value")
         return _json_text(shape.kinds, "any value" if shape.kinds == KINDS else "a value of another type")
@@ -138,9 +135,7 @@ class Builder:
         if self.any_value is None:
             self.any_value = Either(name="JsonValue")
             containers_ = [Record(others=True), Items(tail=Link(self.any_value))]
-            self.any_value.options = [
-                Link(each) for each in (*(Leaf(type=n) for n in _SCALARS), *containers_)
-            ]
+            self.any_value.options = [Link(each) for each in (*(Leaf(type=n) for n in _SCALARS), *containers_)]
         return Either(options=[Link(self.any_value)])
 
     def _container(self, shape: Object | Array, place: _Place) -> Wire:
@@ -153,9 +148,7 @@ class Builder:
         if is_root and dialect.tool and _takes_no_arguments(shape):
             shape = Object(node=shape.node, bounds=shape.bounds, conditions=shape.conditions)
         if containers.is_free_form(shape) and dialect.minds(Construct.MAP):
-            dialect.reshape(
-                pointer, "A free-form object travels as JSON text in a string.", "a free-form object"
-            )
+            dialect.reshape(pointer, "A free-form object travels as JSON text in a string.", "a free-form object")
             text = _json_text((kind,), "an object")
             dialect.apply_bounds(text, shape.bounds)
             dialect.apply_conditions(text, shape.conditions)
@@ -199,9 +192,7 @@ class Builder:
 def _takes_no_arguments(shape: Shape) -> bool:
     """How generators write a tool with no parameters."""
     keywords = shape.node.keywords
-    return (
-        containers.is_free_form(shape) and "properties" in keywords and "additionalProperties" not in keywords
-    )
+    return containers.is_free_form(shape) and "properties" in keywords and "additionalProperties" not in keywords
 
 
 def _either(links: list[Link]) -> Wire:
@@ -213,7 +204,7 @@ def _either(links: list[Link]) -> Wire:
         return Either(options=links if len(links) == 2 else [others[0], Link(Leaf(type="null"))])
     options: dict[Hashable, Link] = {}
     texts: list[JsonText] = []
-    for link in (each for link in links for each in _flatten(link)):
+    for link in chain.from_iterable(map(_flatten, links)):
         if isinstance(link.wire, JsonText):
             texts.append(link.wire)
         else:

@@ -68,13 +68,11 @@ def unmentioned_changes(document: Document, target: Target, mentioned: set[str])
     for keyword in DEFINITIONS:
         for member in document.root.named.get(keyword, {}).values():
             if member not in document.reach.edges:
-                changes.append(
-                    Change(ChangeKind.REMOVED, member.pointer, "Nothing refers to this definition.")
-                )
+                changes.append(Change(ChangeKind.REMOVED, member.pointer, "Nothing refers to this definition."))
     return changes
 
 
-_ALWAYS_KEPT = frozenset(["type", "properties", "required", "items", "enum", "anyOf", "title", "description", "default"])
+_ALWAYS_KEPT = frozenset("type properties required items enum anyOf title description default".split())
 
 
 def _fate(node: Node, keyword: str, target: Target, is_muted: bool) -> tuple[ChangeKind, str] | None:

@@ -50,17 +50,13 @@ def lower_object(shape: Object, dialect: Dialect, *, is_root: bool) -> Unfilled:
         if has_maps:
             _keep_other_keys(record, shape, dialect, link_to)
         elif shape.rest and dialect.keep_shape:
-            dialect.note(
-                ChangeKind.LOST, shape.rest.pointer, "Keys other than the named ones cannot be sent."
-            )
+            dialect.note(ChangeKind.LOST, shape.rest.pointer, "Keys other than the named ones cannot be sent.")
         elif shape.rest:
             key, others = unique(OTHER_KEYS, shape.fields), Entries()
             _fill_entries(others, shape, dialect, link_to)
             record.members.append(Member(None, key, Link(others), Presence.NEVER, shape.rest.pointer))
         elif shape.is_open:
-            dialect.note(
-                ChangeKind.CLOSED, shape.node.pointer, "Keys other than the named ones cannot be sent."
-            )
+            dialect.note(ChangeKind.CLOSED, shape.node.pointer, "Keys other than the named ones cannot be sent.")
         if not record.members and dialect.minds(Construct.EMPTY_OBJECT):
             _add_placeholder(record, shape, dialect)
         dialect.apply_bounds(record, shape.bounds)
@@ -83,9 +79,7 @@ def _fill_members(record: Record, shape: Object, dialect: Dialect, link_to: Link
             key = unique(key, taken)
             taken.add(key)
             dialect.reshape(use.pointer, f"Travels under the name {show(key)}.", f"the name {show(name)}")
-        member = Member(
-            name, key, link_to(use), Presence.NEVER if required else Presence.OMITTED, use.pointer
-        )
+        member = Member(name, key, link_to(use), Presence.NEVER if required else Presence.OMITTED, use.pointer)
         # A condition such as dependentRequired can tell absent from null, whatever the default is.
         if not required and not shape.conditions and not shape.bounds:
             member.null_means_absent = merge_words(use.words, use.shape.words).get("default", 0) is None
@@ -93,9 +87,7 @@ def _fill_members(record: Record, shape: Object, dialect: Dialect, link_to: Link
 
 
 def _keep_other_keys(record: Record, shape: Object, dialect: Dialect, link_to: LinkTo) -> None:
-    record.others = (
-        link_to(shape.rest) if shape.rest and not _is_any(shape.rest) else bool(shape.rest or shape.is_open)
-    )
+    record.others = link_to(shape.rest) if shape.rest and not _is_any(shape.rest) else bool(shape.rest or shape.is_open)
     for bound in shape.keys.shape.bounds if shape.keys else ():
         if "/patternProperties/" in bound.pointer:
             dialect.describe(record, bound.pointer, f"Other keys must match the pattern {bound.value}.")
@@ -115,9 +107,7 @@ def _fill_entries(entries: Entries, shape: Object, dialect: Dialect, link_to: Li
         counts = [bound._replace(keyword=_AS_ITEM_COUNT[bound.keyword]) for bound in shape.bounds]
         dialect.apply_bounds(entries, counts)
         is_kept = bool(shape.keys)
-        dialect.apply_conditions(
-            entries, [c for c in shape.conditions if c.keyword != "propertyNames" or not is_kept]
-        )
+        dialect.apply_conditions(entries, [c for c in shape.conditions if c.keyword != "propertyNames" or not is_kept])
 
 
 class Placeholder(Choice):
@@ -154,9 +144,7 @@ def lower_array(shape: Array, dialect: Dialect) -> Unfilled:
         elif shape.prefix:
             options = [use for use in shape.uses() if use is not shape.tail or not _is_any(use)]
             items.tail = link_to(Use(Union(node=shape.node, options=options), {}, shape.node.pointer))
-            dialect.note(
-                ChangeKind.LOST, shape.node.pointer, "Each position of the tuple takes the type of any."
-            )
+            dialect.note(ChangeKind.LOST, shape.node.pointer, "Each position of the tuple takes the type of any.")
         else:
             items.tail = link_to(shape.tail) if shape.tail else Link(Leaf(type="null"))
         dialect.apply_bounds(items, bounds)
@@ -166,9 +154,7 @@ def lower_array(shape: Array, dialect: Dialect) -> Unfilled:
 
 
 def _fill_positions(record: Positions, shape: Array, dialect: Dialect, link_to: LinkTo) -> None:
-    dialect.reshape(
-        shape.node.pointer, "The tuple travels as an object with a key for each position.", "a tuple"
-    )
+    dialect.reshape(shape.node.pointer, "The tuple travels as an object with a key for each position.", "a tuple")
     length, fewest = len(shape.prefix), size_range(shape, "Items")[0]
     for index, use in enumerate(shape.prefix):
         key, presence = f"item_{index + 1}", Presence.NEVER if index < fewest else Presence.OMITTED
@@ -177,9 +163,7 @@ def _fill_positions(record: Positions, shape: Array, dialect: Dialect, link_to: 
     counts = [bound for bound in shape.bounds if bound.keyword != "uniqueItems"]
     if shape.tail:
         more = Items(tail=link_to(shape.tail))
-        dialect.apply_bounds(
-            more, [each._replace(value=each.value - length) for each in counts if each.value > length]
-        )
+        dialect.apply_bounds(more, [each._replace(value=each.value - length) for each in counts if each.value > length])
         record.members.append(Member(MORE_ITEMS, MORE_ITEMS, Link(more), Presence.NEVER, shape.tail.pointer))
     dialect.apply_bounds(record, [bound for bound in shape.bounds if bound not in counts])
     dialect.apply_conditions(record, shape.conditions)

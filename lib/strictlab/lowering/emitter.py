@@ -60,10 +60,7 @@ class Emitter:
             return True
         if isinstance(wire, Leaf) or (isinstance(wire, Choice) and wire.as_const):
             if not wire.name and self.uses[wire] > 1:
-                return (
-                    len(to_json([wire.words, wire.keywords, getattr(wire, "values", 0)]))
-                    > SMALL_ENOUGH_TO_COPY
-                )
+                return len(to_json([wire.words, wire.keywords, getattr(wire, "values", 0)])) > SMALL_ENOUGH_TO_COPY
         elif levels >= MAX_INLINE_LEVELS or (objects >= self.max_objects and isinstance(wire, Record)):
             return True
         return self.uses[wire] > 1 or (wire.name is not None and not link.words)
@@ -142,12 +139,10 @@ class Emitter:
         branch = self._link(Link(others[0].wire, merge_words(words, others[0].words)), objects, levels)
         if not was_union and "type" in branch and branch.keys().isdisjoint(["enum", "const"]):
             return branch | {"type": [branch["type"], "null"]}
-        hoisted = {key: branch.pop(key) for key in ("title", "description", "default") if key in branch}
+        hoisted: Emitted = {key: branch.pop(key) for key in ("title", "description", "default") if key in branch}
         return {**hoisted, "anyOf": [branch, {"type": "null"}]}
 
-    def _flat_options(
-        self, union: Either, words: Words, objects: int, levels: int
-    ) -> tuple[list[Link], Words]:
+    def _flat_options(self, union: Either, words: Words, objects: int, levels: int) -> tuple[list[Link], Words]:
         options = []
         for link in union.options:
             if isinstance(link.wire, Either) and not self._is_defined(link, objects, levels):

@@ -17,9 +17,7 @@ def lower_literals(shape: Literals, dialect: Dialect) -> list[Wire]:
     groups: dict[str, list[Json]] = {}
     for value in shape.values:
         kind = kind_of(value)
-        needs_alias = kind in ("object", "array") or (
-            kind == "number" and dialect.minds(Construct.NUMBER_LITERAL)
-        )
+        needs_alias = kind in ("object", "array") or (kind == "number" and dialect.minds(Construct.NUMBER_LITERAL))
         if needs_alias and not (dialect.keep_shape and kind == "number"):
             kind = "string"
         groups.setdefault(kind, []).append(value)
@@ -33,19 +31,13 @@ def _lower_group(kind: str, values: list[Json], shape: Literals, dialect: Dialec
         return Leaf(type=kind)
     name = "integer" if kind == "number" and all(type_of(value) == "integer" for value in values) else kind
     refused = [value for value in values if _is_refused(value, kind, dialect)]
-    if (
-        refused
-        and all(kind_of(value) == kind for value in values)
-        and (kind != "string" or dialect.keep_shape)
-    ):
+    if refused and all(kind_of(value) == kind for value in values) and (kind != "string" or dialect.keep_shape):
         return _described(Leaf(type=name), values, shape, dialect)
     spellings = _spell(values, dialect) if refused else values
     as_const = len(values) == 1 and dialect.takes("const") and shape.pointer.endswith("/const")
     length = text_length(spellings)
     is_too_long = len(values) > LARGE_ENUM and length > dialect.left.get(Budget.LARGE_ENUM_TEXT, length)
-    if is_too_long or not dialect.spend(
-        (Budget.ENUM_VALUES, 0 if as_const else len(values)), (Budget.TEXT, length)
-    ):
+    if is_too_long or not dialect.spend((Budget.ENUM_VALUES, 0 if as_const else len(values)), (Budget.TEXT, length)):
         kinds = tuple(dict.fromkeys(map(kind_of, values)))
         if kinds == (kind,):
             return _described(Leaf(type=name), values, shape, dialect)
@@ -53,9 +45,7 @@ def _lower_group(kind: str, values: list[Json], shape: Literals, dialect: Dialec
         return _described(JsonText(kinds=kinds), values, shape, dialect)
     if refused:
         alias = spellings[next(index for index, value in enumerate(values) if value is refused[0])]
-        message = (
-            f"Values that it refuses travel under an alias, such as {show(alias)} for {show(refused[0])}."
-        )
+        message = f"Values that it refuses travel under an alias, such as {show(alias)} for {show(refused[0])}."
         dialect.reshape(shape.pointer, message, "an object or array in an enum")
     return Choice(type=name, values=values, spellings=spellings, as_const=as_const)
 

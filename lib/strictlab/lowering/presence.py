@@ -41,17 +41,11 @@ def _settle_optional(member: Member, dialect: Dialect, can_omit: bool) -> None:
     if not nullable and dialect.spend(_UNION):
         member.presence = Presence.NULL
         member.link = Link(Either(options=[Link(link.wire), Link(Leaf(type="null"))]), link.words)
-        dialect.note(
-            ChangeKind.RESHAPED, pointer, "Optional becomes required and nullable; null restores to absent."
-        )
+        dialect.note(ChangeKind.RESHAPED, pointer, "Optional becomes required and nullable; null restores to absent.")
     elif nullable and member.null_means_absent and dialect.spend(_UNION):
         member.presence = Presence.SAME_AS_NULL
-        dialect.note(
-            ChangeKind.KEPT, pointer, "Required on the wire: its default is null, so null stands for absent."
-        )
-    elif (
-        can_omit and member.null_means_absent and (plain := _without_null(link)) and dialect.spend(_OPTIONAL)
-    ):
+        dialect.note(ChangeKind.KEPT, pointer, "Required on the wire: its default is null, so null stands for absent.")
+    elif can_omit and member.null_means_absent and (plain := _without_null(link)) and dialect.spend(_OPTIONAL):
         member.presence, member.link = Presence.OMITTED_WHEN_NULL, plain
         dialect.note(
             ChangeKind.KEPT,
@@ -62,9 +56,7 @@ def _settle_optional(member: Member, dialect: Dialect, can_omit: bool) -> None:
         return
     elif dialect.keep_shape and nullable and dialect.spend(_UNION):
         member.presence = Presence.SAME_AS_NULL
-        dialect.note(
-            ChangeKind.LOST, pointer, "Absent and null can no longer be told apart: both arrive as null."
-        )
+        dialect.note(ChangeKind.LOST, pointer, "Absent and null can no longer be told apart: both arrive as null.")
     else:
         _box(member, dialect)
 

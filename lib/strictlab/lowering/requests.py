@@ -13,9 +13,7 @@ def apis_for(target: str) -> dict[str, Api]:
     return {api.label: api for api in APIS if target in api.targets}
 
 
-def request_body(
-    wire: Adaptation, prompt: str, *, name: str = "output", api: str | None = None
-) -> dict[str, Json]:
+def request_body(wire: Adaptation, prompt: str, *, name: str = "output", api: str | None = None) -> dict[str, Json]:
     """The JSON body for one of the target's APIs, by default its newest. Change the model to suit."""
     apis = apis_for(wire.target)
     if api is not None and api not in apis:

@@ -27,11 +27,7 @@ class Entries(Items):
     def restore(self, wire: Json) -> Json:
         value: dict[str, Json] = {}
         for index, entry in enumerate(super().restore(wire)):
-            if (
-                not isinstance(entry, dict)
-                or entry.keys() != {"key", "value"}
-                or kind_of(entry["key"]) != "string"
-            ):
+            if not isinstance(entry, dict) or entry.keys() != {"key", "value"} or kind_of(entry["key"]) != "string":
                 raise Misfit("Expected an entry with exactly a string key and a value.", index)
             if entry["key"] in value:
                 raise Misfit("This repeats a key of the same map.", index, "key")

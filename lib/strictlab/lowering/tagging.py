@@ -16,9 +16,7 @@ def tag_lookalikes(union: Either, dialect: Dialect) -> None:
     options = union.options
     outlines = [link.wire.outlines() for link in options]
     pairs = overlapping_pairs(outlines)
-    tagged = (
-        set[int]() if pairs is not None else {i for i, each in enumerate(outlines) if each[0].kind != "null"}
-    )
+    tagged = set[int]() if pairs is not None else {i for i, each in enumerate(outlines) if each[0].kind != "null"}
     for first, second in pairs or ():
         if first not in tagged and (options[first].wire.needs_restore or options[second].wire.needs_restore):
             tagged.add(second)
@@ -26,16 +24,9 @@ def tag_lookalikes(union: Either, dialect: Dialect) -> None:
         return
     pointer = union.node.pointer if union.node else ""
     if dialect.keep_shape:
-        dialect.note(
-            ChangeKind.LOST, pointer, "Branches look alike, so a null may not show whether it means absent."
-        )
+        dialect.note(ChangeKind.LOST, pointer, "Branches look alike, so a null may not show whether it means absent.")
         return
-    objects = [
-        (index, outline)
-        for index, each in enumerate(outlines)
-        for outline in each
-        if outline.kind == "object"
-    ]
+    objects = [(index, outline) for index, each in enumerate(outlines) for outline in each if outline.kind == "object"]
     # An open object would also take any tag.
     tagged |= {index for index, outline in objects if outline.allowed is None}
     taken = {key for _, outline in objects for key in outline.allowed or ()}

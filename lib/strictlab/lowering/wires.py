@@ -92,9 +92,7 @@ class Leaf(Wire):
 
     def encode(self, value: Json, strict: bool) -> Json:
         if strict and not self._fits(value):
-            raise Misfit(
-                f"Expected {a_type(self.type)}{f' with {show(self.keywords)}' if self.keywords else ''}."
-            )
+            raise Misfit(f"Expected {a_type(self.type)}{f' with {show(self.keywords)}' if self.keywords else ''}.")
         return value
 
 
@@ -159,9 +157,7 @@ class JsonText(Wire):
         try:
             return self._check_kind(syntax.parse(wire))
         except syntax.NotJson as error:
-            raise Misfit(
-                f"The string must hold JSON text, but at its {error.place}: {error.reason}"
-            ) from None
+            raise Misfit(f"The string must hold JSON text, but at its {error.place}: {error.reason}") from None
 
     def _check_kind(self, value: Json) -> Json:
         if kind_of(value) not in self.kinds:
@@ -183,15 +179,10 @@ class Items(Wire):
     def encode(self, value: Json, strict: bool) -> Json:
         if kind_of(value) != "array":
             return misfit_or(value, strict, "Expected an array.")
-        if strict and not self.keywords.get("minItems", 0) <= len(value) <= self.keywords.get(
-            "maxItems", len(value)
-        ):
+        if strict and not self.keywords.get("minItems", 0) <= len(value) <= self.keywords.get("maxItems", len(value)):
             raise Misfit(f"Expected a length within {show(self.keywords)}.")
         links = self._link_for_each(value)
-        return [
-            inside(i, link.wire.encode, value[i], strict) if link else value[i]
-            for i, link in enumerate(links)
-        ]
+        return [inside(i, link.wire.encode, value[i], strict) if link else value[i] for i, link in enumerate(links)]
 
     def restore(self, wire: Json) -> Json:
         if not isinstance(wire, list):
@@ -294,9 +285,7 @@ class Record(Wire):
         for key, item in wire.items():
             member = self._by_key.get(key)
             if member is None:
-                restored = {
-                    key: inside(key, self.others.restore, item) if isinstance(self.others, Link) else item
-                }
+                restored = {key: inside(key, self.others.restore, item) if isinstance(self.others, Link) else item}
             elif member.stands_for_absence(item):
                 continue
             elif member.name is None:
@@ -320,10 +309,7 @@ def _encode_member(member: Member, value: Json, strict: bool) -> Json:
 def _listed_values(wire: Wire) -> frozenset[Hashable] | None:
     wires = [link.wire for link in wire.options] if isinstance(wire, Either) else [wire]
     # An aliased branch may yet be tagged, which would change what travels.
-    if all(
-        is_null(each) or (isinstance(each, Choice) and (each is wire or not each.reshapes()))
-        for each in wires
-    ):
+    if all(is_null(each) or (isinstance(each, Choice) and (each is wire or not each.reshapes())) for each in wires):
         return listed_values([outline for each in wires for outline in each.outlines()])
     return None
 
@@ -351,9 +337,9 @@ class Either(Wire):
                 misfits.append((misfit, link))
         # The branch that was meant has the value's tags, and got furthest into it.
         meant = [link for link, outline in self._branches if self._resembles(outline, value)]
-        misfit, link = max(misfits, key=lambda pair: (pair[1] in meant, len(pair[0].path)))
+        closest, link = max(misfits, key=lambda pair: (pair[1] in meant, len(pair[0].path)))
         if strict:
-            raise misfit
+            raise closest
         return link.wire.encode(value, False)
 
     @staticmethod
@@ -373,6 +359,4 @@ class Either(Wire):
 
 
 def admits_null(wire: Wire) -> bool:
-    return is_null(wire) or (
-        isinstance(wire, Either) and any(admits_null(link.wire) for link in wire.options)
-    )
+    return is_null(wire) or (isinstance(wire, Either) and any(admits_null(link.wire) for link in wire.options))

@@ -80,10 +80,10 @@ def load(schema: SchemaLike) -> Document:
     # Imported late: its metaschemas take longer to load than a whole check of a good schema.
     from strictlab.schema.faults import explain
 
-    error = explain(standard, nodes.values(), faults)
-    if error.pointer:
-        error.pointer = pointers.nearest(_copy(text, exact=False), error.pointer)
-    raise error
+    fault = explain(standard, nodes.values(), faults)
+    if fault.pointer:
+        fault.pointer = pointers.nearest(_copy(text, exact=False), fault.pointer)
+    raise fault
 
 
 def _serialise(schema: object) -> tuple[bytes, bool]:
@@ -92,9 +92,7 @@ def _serialise(schema: object) -> tuple[bytes, bool]:
         schema = schema.model_json_schema()
     if not isinstance(schema, (dict, bool)):
         remedy = "Use read_schemas to read one from text." if isinstance(schema, str) else ""
-        raise InputError(
-            f"A schema is an object or a boolean, but this is of type {kind_of(schema)}.", remedy
-        )
+        raise InputError(f"A schema is an object or a boolean, but this is of type {kind_of(schema)}.", remedy)
     try:
         text = jiter.to_json(schema, allow_inf_nan=False)
         limits.SCHEMA_SIZE.enforce(len(text))

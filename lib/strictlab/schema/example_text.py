@@ -38,9 +38,7 @@ def example_text(shape: Shape, variant: int = 0, length: int | None = None) -> s
     shortest, longest = size_range(shape, "Length")
     if length is None and (known := _FORMATS.get(shape.bound("format"))):
         return known
-    if (pattern := shape.bound("pattern")) and (
-        text := _matching(pattern, length or shortest + variant)
-    ) is not None:
+    if (pattern := shape.bound("pattern")) and (text := _matching(pattern, length or shortest + variant)) is not None:
         return text
     if length is None:
         length = int(min(max(shortest, 4), longest))
@@ -69,8 +67,7 @@ def _matching(pattern: str, shortest: int) -> str | None:
     }
     grammars = [to_json(schema), to_json(schema | {"pattern": pattern})]
     matchers = (
-        LLMatcher(_byte_tokenizer(), LLMatcher.grammar_from_json_schema(each), log_level=0)
-        for each in grammars
+        LLMatcher(_byte_tokenizer(), LLMatcher.grammar_from_json_schema(each), log_level=0) for each in grammars
     )
     for matcher in matchers:
         text, used, before = bytearray(), Counter[int](), set[int]()

@@ -56,9 +56,7 @@ class Maker:
             case Literals():
                 return shape.values[variant % len(shape.values)]
             case Anything():
-                return (
-                    f"text {variant}" if variant and "string" in shape.kinds else ONE_OF_EACH[shape.kinds[0]]
-                )
+                return f"text {variant}" if variant and "string" in shape.kinds else ONE_OF_EACH[shape.kinds[0]]
             case Object():
                 return self._object(shape, depth, variant)
             case Array():
@@ -78,16 +76,11 @@ class Maker:
         fewest, most = size_range(shape, "Properties")
         names = [name for name, field in shape.fields.items() if field.required]
         spare = [name for name in shape.fields if name not in names]
-        wanted = set(
-            names + spare[: max(int(min(most, len(shape.fields)) if depth > 0 else fewest) - len(names), 0)]
-        )
-        value = {
-            name: self.make(f.use.shape, depth - 1, variant)
-            for name, f in shape.fields.items()
-            if name in wanted
-        }
-        for index in range(max(fewest - len(value), depth > 0 and not shape.fields)) if shape.rest else ():
-            value[self.key(shape, index)] = self.make(shape.rest.shape, depth - 1)
+        wanted = set(names + spare[: max(int(min(most, len(shape.fields)) if depth > 0 else fewest) - len(names), 0)])
+        value = {name: self.make(f.use.shape, depth - 1, variant) for name, f in shape.fields.items() if name in wanted}
+        if shape.rest:
+            for index in range(max(fewest - len(value), depth > 0 and not shape.fields)):
+                value[self.key(shape, index)] = self.make(shape.rest.shape, depth - 1)
         return value
 
     def key(self, shape: Object, variant: int = 0) -> str:
@@ -100,9 +93,7 @@ class Maker:
         uses = shape.uses()
         length = int(min(length, size_range(shape, "Items")[1], length if shape.tail else len(uses)))
         is_unique = shape.bound("uniqueItems", False)
-        items = [
-            self.make(uses[min(i, len(uses) - 1)].shape, depth - 1, i * is_unique) for i in range(length)
-        ]
+        items = [self.make(uses[min(i, len(uses) - 1)].shape, depth - 1, i * is_unique) for i in range(length)]
         return list({identity(item): item for item in items}.values()) if is_unique else items
 
 

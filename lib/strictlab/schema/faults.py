@@ -39,9 +39,7 @@ def explain(schema: Schema, nodes: Iterable[Node], faults: list[tuple[Draft, Exc
         return engine_error
     is_regex = Validator({"format": "regex"}).is_valid
     for node in nodes:
-        patterns = {
-            pattern: each.pointer for pattern, each in node.named.get("patternProperties", {}).items()
-        }
+        patterns = {pattern: each.pointer for pattern, each in node.named.get("patternProperties", {}).items()}
         for pattern, pointer in {node.keywords.get("pattern", ""): node.at("pattern"), **patterns}.items():
             if not is_regex(pattern):
                 reason = f"{show(pattern)} is not a valid ECMA-262 regular expression."

@@ -2,14 +2,15 @@
 
 # By where they hold subschemas. `items` holds one, or a list before 2020-12.
 HOLD_ONE = frozenset(
-    ["additionalItems", "additionalProperties", "contains", "else", "if", "items", "not", "propertyNames", "then", "unevaluatedItems", "unevaluatedProperties"]
+    "additionalItems additionalProperties contains else if items not propertyNames then unevaluatedItems "
+    "unevaluatedProperties".split()
 )
 HOLD_MANY = frozenset(["allOf", "anyOf", "items", "oneOf", "prefixItems"])
 DEFINITIONS = ("$defs", "definitions")
 HOLD_NAMED = frozenset([*DEFINITIONS, "dependencies", "dependentSchemas", "patternProperties", "properties"])
 REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
 UNIONS = ("anyOf", "oneOf")
-SAME_VALUE = frozenset(["allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependencies", "dependentSchemas"])
+SAME_VALUE = frozenset("allOf anyOf oneOf not if then else dependencies dependentSchemas".split())
 
 # Constraints that hold no subschema, by the type that they apply to.
 BOUNDS = {
@@ -29,16 +30,14 @@ MEMBERS = {
     "object": ("properties", "required", "additionalProperties", "patternProperties", "propertyNames"),
 }
 APPLIES_TO = {
-    keyword: kind
-    for table in (BOUNDS, CONDITIONS, MEMBERS)
-    for kind, keywords in table.items()
-    for keyword in keywords
+    keyword: kind for table in (BOUNDS, CONDITIONS, MEMBERS) for kind, keywords in table.items() for keyword in keywords
 }
 CONSTRAINING = frozenset([*APPLIES_TO, *LOGIC, "type", "enum", "const"])
 
 WORDS = ("title", "description", "default", "examples")
 INERT = frozenset(
-    ["$schema", "$id", "id", "$anchor", "$dynamicAnchor", "$recursiveAnchor", "$vocabulary", "$comment", "deprecated", "readOnly", "writeOnly", "contentEncoding", "contentMediaType", "contentSchema"]
+    "$schema $id id $anchor $dynamicAnchor $recursiveAnchor $vocabulary $comment deprecated readOnly "
+    "writeOnly contentEncoding contentMediaType contentSchema".split()
 )
 STANDARD = CONSTRAINING | INERT | {*WORDS, *DEFINITIONS, *REFERENCES, *UNIONS, "allOf"}
 TYPES = ("string", "number", "integer", "boolean", "null", "object", "array")

@@ -37,9 +37,7 @@ def fill_object(reader: "Reader", shape: Object, own: list[Node], maybe: tuple[N
         for name, member in node.properties.items():
             described.setdefault(name, []).append(member)
     names = dict.fromkeys(described) | required | _conditional_names(own, maybe)
-    with_fallback = [
-        node for node in own if "patternProperties" in node.named or "additionalProperties" in node.one
-    ]
+    with_fallback = [node for node in own if "patternProperties" in node.named or "additionalProperties" in node.one]
     for name in names:
         must = described.get(name, []) + [each for node in with_fallback for each in _fallbacks(node, name)]
         may = [node.properties[name] for node in maybe if name in node.properties]
@@ -76,9 +74,7 @@ def _member(reader: "Reader", must: list[Node], may: Sequence[Node], parent: Nod
     if not may:
         return reader.use(must) if must else reader.anything(parent)
     if any(map(reader.says_something, must)):
-        return reader.use(
-            must, tuple(node for node in may if node.named or node.one or node.many or node.ref)
-        )
+        return reader.use(must, tuple(node for node in may if node.named or node.one or node.many or node.ref))
     # Only conditional schemas describe it, so it can look like any one of them.
     options = [reader.use([node, *must]) for node in may]
     return reader.either([*options, reader.use(must)] if must else options)
@@ -118,11 +114,7 @@ def _fill_rest(reader: "Reader", shape: Object, own: list[Node], maybe: tuple[No
 
 def _others(reader: "Reader", nodes: Sequence[Node]) -> list[Node]:
     found = [node.one.get("additionalProperties") or node.one.get("unevaluatedProperties") for node in nodes]
-    return [
-        each
-        for each in found
-        if each and each.boolean is None and (each.keywords or reader.says_something(each))
-    ]
+    return [each for each in found if each and each.boolean is None and (each.keywords or reader.says_something(each))]
 
 
 def fill_array(reader: "Reader", shape: Array, own: list[Node], maybe: tuple[Node, ...]) -> None:
@@ -142,9 +134,7 @@ def fill_array(reader: "Reader", shape: Array, own: list[Node], maybe: tuple[Nod
         return _member(reader, pick(must), conditional, shape.node)
 
     shape.prefix = [at(index) for index in range(int(length))]
-    sealed = any(
-        node.keywords.get("unevaluatedItems") is False and "contains" not in node.one for node in own
-    )
+    sealed = any(node.keywords.get("unevaluatedItems") is False and "contains" not in node.one for node in own)
     if (length < longest or not length) and (not sealed or any(tail for _, tail in must) or may):
         shape.tail = at(int(length))
 

@@ -24,9 +24,7 @@ class Outline(NamedTuple):
         if self.kind != "object":
             return self.values is None or identity(value) in self.values
         keys = value.keys()
-        return (
-            self.required <= keys and (self.allowed is None or keys <= self.allowed) and self.has_tags(value)
-        )
+        return self.required <= keys and (self.allowed is None or keys <= self.allowed) and self.has_tags(value)
 
     def has_tags(self, value: dict[str, Json]) -> bool:
         return all(identity(value[key]) in values for key, values in self.tags.items() if key in value)

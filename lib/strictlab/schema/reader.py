@@ -97,14 +97,10 @@ class Reader:
     def either(self, options: list[Use]) -> Use:
         if len(options) == 1:
             return options[0]
-        return self.add(Union(node=options[0].shape.node, options=options))._replace(
-            pointer=options[0].pointer
-        )
+        return self.add(Union(node=options[0].shape.node, options=options))._replace(pointer=options[0].pointer)
 
     def says_something(self, node: Node) -> bool:
-        return any(
-            not _STRUCTURAL.isdisjoint(each.keywords) or each.boolean is False for each in self._all([node])
-        )
+        return any(not _STRUCTURAL.isdisjoint(each.keywords) or each.boolean is False for each in self._all([node]))
 
     def _wrapped_by(self, node: Node) -> Node | None:
         """The one schema that this node stands for, when it adds nothing but words."""
@@ -166,9 +162,7 @@ class Reader:
         self.created.append(shape)
         return shape
 
-    def _not_worth_distributing(
-        self, own: list[Node], unions: list[tuple[Node, str]]
-    ) -> list[tuple[Node, str]]:
+    def _not_worth_distributing(self, own: list[Node], unions: list[tuple[Node, str]]) -> list[tuple[Node, str]]:
         """Unions that would only copy an object many times over stay conditions."""
         if not unions:
             return []
@@ -200,9 +194,7 @@ class Reader:
         singles = {
             index: (option, option.shape.values[0])
             for index, option in enumerate(union.options)
-            if isinstance(option.shape, Literals)
-            and len(option.shape.values) == 1
-            and not option.shape.conditions
+            if isinstance(option.shape, Literals) and len(option.shape.values) == 1 and not option.shape.conditions
         }
         values = {identity(value): value for _, value in singles.values()}
         if len(singles) < 2 or (union.exclusive_at and len(values) < len(singles)):
@@ -215,9 +207,7 @@ class Reader:
         words = {"description": "\n".join(meanings)} if meanings else {}
         merged = Literals(node=union.node, values=list(values.values()), words=words, pointer=pointer)
         union.options[min(singles)] = self.add(merged)
-        union.options = [
-            each for i, each in enumerate(union.options) if i not in singles or i == min(singles)
-        ]
+        union.options = [each for i, each in enumerate(union.options) if i not in singles or i == min(singles)]
 
     def _split_by_type(self, first: Node, own: list[Node], maybe: Nodes) -> Shape:
         if any(node.boolean is False for node in own):
@@ -253,11 +243,7 @@ class Reader:
 
 
 def _only_about_presence(branch: Node) -> bool:
-    return (
-        not branch.ref
-        and not branch.many
-        and _STRUCTURAL & branch.keywords.keys() <= _PRESENCE_ONLY | {"type"}
-    )
+    return not branch.ref and not branch.many and _STRUCTURAL & branch.keywords.keys() <= _PRESENCE_ONLY | {"type"}
 
 
 def _conditions(nodes: list[Node], keywords: Sequence[str]) -> list[Constraint]:
@@ -265,8 +251,7 @@ def _conditions(nodes: list[Node], keywords: Sequence[str]) -> list[Constraint]:
         Constraint(keyword, node.keywords[keyword], f"{node.pointer}/{keyword}")
         for node in nodes
         for keyword in keywords
-        if keyword in node.keywords
-        and not (keyword.startswith("unevaluated") and node.keywords[keyword] is False)
+        if keyword in node.keywords and not (keyword.startswith("unevaluated") and node.keywords[keyword] is False)
     ]
 
 

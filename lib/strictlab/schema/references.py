@@ -145,7 +145,5 @@ def enforce_limits(reach: Search[Node]) -> None:
         for part in parts if own or len(parts) > 1 else ():
             own.update(part)
         by_member[node] = own or (parts[0] if parts else own)
-        most[node] = max(
-            here[node], max(own.values(), default=0), *(most[each] for each in in_place.edges[node])
-        )
+        most[node] = max(here[node], max(own.values(), default=0), *(most[each] for each in in_place.edges[node]))
         limits.FAN_OUT.enforce(most[node], node.pointer)

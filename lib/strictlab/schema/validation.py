@@ -29,9 +29,7 @@ class Validator:
         self._engine = _CLASSES[draft](schema, offline=True, validate_formats=formats, formats=newer)
         self._is_draft_4 = draft is Draft.V4
         self.is_valid: Callable[[Json], bool] = (
-            (lambda value: self._engine.is_valid(_whole_as_int(value)))
-            if self._is_draft_4
-            else self._engine.is_valid
+            (lambda value: self._engine.is_valid(_whole_as_int(value))) if self._is_draft_4 else self._engine.is_valid
         )
 
     def errors(self, value: Json) -> Iterator[ValidationError]:

@@ -12,7 +12,7 @@ from strictlab.workshop.workspace import Workspace
 
 DRAFTS = 4
 MAX_DRAFT_LOG = 2_000_000
-EDITORS = ("schema", "next_schema", "rules", "output", "outputs", "intent", "value")
+EDITORS = ("schema", "next_schema", "rules", "output", "outputs", "intent", "value", "prefix")
 
 
 def mount() -> None:
@@ -25,9 +25,7 @@ def mount() -> None:
 def _drafts() -> list[str]:
     known: dict[Workspace, str] = st.session_state.get("draft_tokens", {})
     wanted = [*state.history(), state.current()][-DRAFTS:]
-    st.session_state.draft_tokens = {
-        each: known.get(each) or links.to_token(_storable(each)) for each in wanted
-    }
+    st.session_state.draft_tokens = {each: known.get(each) or links.to_token(_storable(each)) for each in wanted}
     return [st.session_state.draft_tokens[each] for each in wanted]
 
 

@@ -28,18 +28,16 @@ COLOURS = {
 def _bars(text_colour: str) -> dict[str, Any]:
     """A bar of `count` after a grey one of `onward`, so that one form serves the funnel too."""
     pick = alt.selection_point(name="bar", fields=["stage", "key"], toggle=False)
-    base = alt.Chart(alt.NamedData("bars")).encode(
+    base = alt.Chart().encode(
         y=alt.Y(
             "label:N",
             sort=None,
             title=None,
-            axis=alt.Axis(labelLimit=230, ticks=False, labelColor=text_colour),
+            axis=alt.Axis(labelLimit=230, ticks=False, labelFlush=False, labelBaseline="middle", labelColor=text_colour),
         )
     )
     x = alt.X("onward:Q", axis=None)
-    colour = alt.Color(
-        "stage:N", scale=alt.Scale(domain=list(COLOURS), range=list(COLOURS.values())), legend=None
-    )
+    colour = alt.Color("stage:N", scale=alt.Scale(domain=list(COLOURS), range=list(COLOURS.values())), legend=None)
     bars = base.mark_bar(cursor="pointer", cornerRadiusEnd=2).encode(
         x=x,
         x2="end:Q",
@@ -48,9 +46,9 @@ def _bars(text_colour: str) -> dict[str, Any]:
         tooltip=[alt.Tooltip("label:N", title="What"), alt.Tooltip("count:Q", title="Records", format=",")],
     )
     onward = base.mark_bar(color="#8b93a5", opacity=0.25).encode(x=x)
-    text = base.mark_text(align="left", dx=4, color=text_colour).encode(x="end:Q", text="text:N")
-    room = base.mark_point(opacity=0).encode(x="room:Q")
-    spec = alt.layer(room, onward, bars.add_params(pick), text).to_dict()
+    text = base.mark_text(align="left", dx=4, color=text_colour).encode(x=alt.X("end:Q", axis=None), text="text:N")
+    room = base.mark_point(opacity=0).encode(x=alt.X("room:Q", axis=None))
+    spec = alt.layer(room, onward, bars.add_params(pick), text, data=alt.NamedData("bars")).to_dict()
     return {key: value for key, value in spec.items() if key != "data"}
 
 
@@ -75,11 +73,9 @@ def bars(
 
     def clicked() -> None:
         if on_click:
-            picked = next(iter(st.session_state[key].selection.get("bar", [])), {})
+            picked: dict[str, str] = next(iter(st.session_state[key].selection.get("bar", [])), {})
             on_click(picked.get("stage", ""), picked.get("key", ""))
 
     spec = _bars("#c9cfdc" if st.context.theme.type == "dark" else "#3a4254")
     height = BAR_HEIGHT * len(rows) + 16
-    st.vega_lite_chart(
-        data, spec, height=height, key=key, on_select=clicked if on_click else "ignore", alt=alt_text
-    )
+    st.vega_lite_chart(data, spec, height=height, key=key, on_select=clicked if on_click else "ignore", alt=alt_text)

@@ -8,7 +8,7 @@ import streamlit as st
 from strictlab import limits
 from strictlab.errors import InputError
 from strictlab.intake.text import decode
-from strictlab.ui import markup, state, workers
+from strictlab.ui import markup, state, widgets, workers
 from strictlab.views.source import starter
 from strictlab.workshop.samples import for_new_schema, samples
 from strictlab.workshop.workspace import Workspace
@@ -25,21 +25,14 @@ authorization:
   - code: anyone_may
     require: true"""
 
-Then = Callable[[Workspace], None] | None
-
 
 def schema(label: str = "Schema", *, height: int) -> None:
-    st.text_area(label, height=height, help=_SCHEMA_HELP, **state.bound("schema", after_new_schema))
+    widgets.entry(st.text_area, "schema", label, after_new_schema, height=height, help=_SCHEMA_HELP)
     upload("schema", "Upload a schema", limits.SCHEMA_SIZE, after_new_schema)
 
 
 def next_schema(*, height: int) -> None:
-    workspace = state.current()
-    st.text_area(
-        "New schema",
-        height=height,
-        **state.bound("next_schema", shown=workspace.next_schema or workspace.schema),
-    )
+    widgets.entry(st.text_area, "next_schema", "New schema", shown=state.current().schema, height=height)
     upload("next_schema", "Upload the new schema", limits.SCHEMA_SIZE)
 
 
@@ -47,7 +40,7 @@ def schema_and_rules() -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         hint = "YAML or JSON. Its example section stands in for your trusted facts and principal."
-        st.text_area("Rules", height=320, help=hint, placeholder=_RULES_PLACEHOLDER, **state.bound("rules"))
+        widgets.entry(st.text_area, "rules", "Rules", height=320, help=hint, placeholder=_RULES_PLACEHOLDER)
     with right:
         schema(height=320)
 
@@ -55,13 +48,11 @@ def schema_and_rules() -> None:
 def log(*, height: int) -> None:
     text = state.current().outputs
     if len(text) > MAX_EDITABLE_LOG:
-        markup.show(
-            markup.note(f"A log of {len(text) / limits.MB:.1f} MB is loaded, which is too long to edit here.")
-        )
+        markup.show(markup.note(f"A log of {len(text) / limits.MB:.1f} MB is loaded, which is too long to edit here."))
         st.button("Clear the log", on_click=_clear_log)
     else:
         hint = "One output a line, a JSON array, vendor batch results, or records as JSON Lines or CSV."
-        st.text_area("Log", height=height, help=hint, **state.bound("outputs", _after_new_log))
+        widgets.entry(st.text_area, "outputs", "Log", _after_new_log, height=height, help=hint)
 
 
 def upload_log() -> None:
@@ -76,9 +67,7 @@ def _clear_log() -> None:
 def _after_new_log(before: Workspace) -> None:
     """A sample says that its own log holds records. That trust does not pass to whatever replaces it."""
     shipped = {sample.workspace.outputs.partition("\n")[0] for sample in samples().values()}
-    was_shipped, is_shipped = (
-        each.outputs.partition("\n")[0] in shipped for each in (before, state.current())
-    )
+    was_shipped, is_shipped = (each.outputs.partition("\n")[0] in shipped for each in (before, state.current()))
     if was_shipped and not is_shipped:
         state.update(layout="auto")
 
@@ -102,7 +91,7 @@ def after_new_schema(before: Workspace) -> None:
                 )
 
 
-def upload(name: str, label: str, limit: limits.Limit, then: Then = None) -> None:
+def upload(name: str, label: str, limit: limits.Limit, then: widgets.Then = None) -> None:
     def load(text: str) -> None:
         before = state.current()
         state.remember(before)

@@ -8,7 +8,5 @@ from strictlab.ui.markup import asset
 
 
 def mount(name: str, data: dict[str, Any], **callbacks: Any) -> None:
-    component = st.components.v2.component(
-        name, css=asset("players.css"), js=asset("dom.js") + asset(f"{name}.js")
-    )
+    component = st.components.v2.component(name, css=asset("players.css"), js=asset("dom.js") + asset(f"{name}.js"))
     component(key=name, data=data, **callbacks)

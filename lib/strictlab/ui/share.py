@@ -34,28 +34,20 @@ def _contents() -> None:
     workspace = state.current()
     link = links.link_to(workspace, base_url())
     if link is None:
-        markup.show(
-            markup.banner("warn", "This is too large for a link", "Send it as a file, which opens below.")
-        )
+        markup.show(markup.banner("warn", "This is too large for a link", "Send it as a file, which opens below."))
     else:
         st.code(link, language=None)
         if links.is_local(link):
-            detail = (
-                "Nobody else can open it as it is. The part after the port works on any Strictlab server."
-            )
+            detail = "Nobody else can open it as it is. The part after the port works on any Strictlab server."
             markup.show(markup.banner("warn", "This link points at your own computer", detail))
         if "#" in link:
             markup.show(
-                markup.note(
-                    "The link holds everything that you pasted, so anyone who has it can read that. No server stores it."
-                )
+                markup.note("The link holds all that you pasted, for anyone who has it to read. No server stores it.")
             )
         if len(link) <= MAX_QR_CHARACTERS:
             code = segno.make(link, error="l", micro=False)
             width = max(code.symbol_size()[0] * 2, 180)
-            markup.show(
-                markup.tag("img", src=code.png_data_uri(scale=6), alt="QR code of the link", width=str(width))
-            )
+            markup.show(markup.tag("img", src=code.png_data_uri(scale=6), alt="QR code of the link", width=str(width)))
     st.download_button(
         "Save as a file",
         lambda: links.to_file(workspace),

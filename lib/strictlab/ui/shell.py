@@ -60,31 +60,21 @@ def _toolbar(question: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         markup.show(markup.tag("h1", question))
         with st.container(horizontal=True, vertical_alignment="center", width="content", gap="xsmall"):
-            chosen = state.current().sample
-            if st.session_state.get("sample_choice", "") != (chosen if chosen in samples() else None):
-                st.session_state.sample_choice = chosen if chosen in samples() else None
-            st.selectbox(
-                "Sample",
-                list(samples()),
-                index=None,
-                format_func=lambda name: f"Sample: {name}",
-                placeholder="Load a sample",
-                key="sample_choice",
-                on_change=_choose_sample,
-                label_visibility="collapsed",
-                width=200,
-            )
+            _sample_menu()
             _lessons()
             if state.history():
-                st.button(
-                    "Undo", icon=":material/undo:", on_click=state.undo, help="Go back to what you had before"
-                )
+                st.button("Undo", icon=":material/undo:", on_click=state.undo, help="Go back to what you had before")
             share.button()
 
 
-def _choose_sample() -> None:
-    if name := st.session_state.sample_choice:
-        state.swap(samples()[name].workspace)
+def _sample_menu() -> None:
+    chosen = state.current().sample
+
+    def load() -> None:
+        state.swap(samples()[st.session_state.sample_menu].workspace)
+
+    label = f"Sample: {chosen}" if chosen in samples() else "Load a sample"
+    st.menu_button(label, list(samples()), key="sample_menu", on_click=load, icon=":material/folder_open:")
 
 
 def _lessons() -> None:

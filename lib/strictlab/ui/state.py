@@ -1,6 +1,6 @@
 """The visitor's workspace, with undo. Widgets mirror it and write back to it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -68,28 +68,10 @@ def tell(tone: markup.Tone, title: str, detail: str = "") -> None:
     st.session_state.notice = (tone, title, detail) if title else None
 
 
-def bound(name: str, then: Callable[[Workspace], None] | None = None, shown: Any = None) -> dict[str, Any]:
-    """The arguments that tie a widget to a field. `then` runs after a change, with the workspace before it."""
-    value = getattr(current(), name) if shown is None else shown
-    if st.session_state.get(name) != value:
-        st.session_state[name] = value
-
-    def write_back() -> None:
-        before = current()
-        update(**{name: st.session_state[name]})
-        tell("info", "")
-        if then:
-            then(before)
-
-    return {"key": name, "on_change": write_back}
-
-
 @contextmanager
 def faults_shown_in(container: DeltaGenerator) -> Iterator[None]:
     try:
         yield
     except StrictlabError as error:
         with container:
-            markup.show(
-                markup.banner("bad", _TITLES.get(type(error), "This cannot be used as it is"), str(error))
-            )
+            markup.show(markup.banner("bad", _TITLES.get(type(error), "This cannot be used as it is"), str(error)))

@@ -37,13 +37,11 @@ def _pool() -> ProcessPool:
 async def lifespan(app: object) -> AsyncIterator[None]:
     threading.Thread(target=_schedule, args=(int, (), limits.JOB_TIME, 0), daemon=True).start()
     yield
-    _pool().stop()
+    _pool().stop()  # type: ignore[no-untyped-call]
     _pool.cache_clear()
 
 
-def _schedule(
-    job: Callable[..., Any], arguments: tuple[Any, ...], deadline: limits.Limit, extra_memory: int
-) -> Any:
+def _schedule(job: Callable[..., Any], arguments: tuple[Any, ...], deadline: limits.Limit, extra_memory: int) -> Any:
     memory = limits.JOB_MEMORY.maximum + extra_memory
     with _STARTING:
         return _pool().schedule(sandbox.run_capped, [job, arguments, memory], timeout=deadline.maximum)
@@ -112,8 +110,8 @@ def run_with_progress(job: Callable[..., _T], *arguments: Any, log_size: int) ->
             slot.progress(min(done, 1.0), f"Running the gates: {done:.0%}")
 
         with receiver, sender:
-            return execute(
-                sandbox.reporting, job, arguments, sender, log_size=log_size, while_waiting=show_progress
+            return cast(
+                _T, execute(sandbox.reporting, job, arguments, sender, log_size=log_size, while_waiting=show_progress)
             )
 
     try:

@@ -9,9 +9,7 @@ from strictlab.vendors.openai import api as openai
 from strictlab.vendors.openai.targets import OPENAI, OPENAI_FT
 from strictlab.vendors.tables import Target
 
-TARGETS = {
-    target.name: target for target in (OPENAI, OPENAI_FT, ANTHROPIC, ANTHROPIC_5_6, GEMINI, GEMINI_OPENAPI)
-}
+TARGETS = {target.name: target for target in (OPENAI, OPENAI_FT, ANTHROPIC, ANTHROPIC_5_6, GEMINI, GEMINI_OPENAPI)}
 MAIN_TARGETS = (OPENAI.name, ANTHROPIC.name, GEMINI.name)
 APIS = (*openai.APIS, *anthropic.APIS, *gemini.APIS)
 ENDINGS = openai.ENDINGS | anthropic.ENDINGS | gemini.ENDINGS

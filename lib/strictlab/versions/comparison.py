@@ -19,9 +19,7 @@ from strictlab.versions.differences import Differ, Effect, SchemaChange, Site
 from strictlab.versions.witnesses import candidates, edge_values
 
 MAX_CANDIDATES = 3_000
-_HARD_KEYWORDS = frozenset(
-    [*LOGIC, *CONDITIONS["array"], *CONDITIONS["object"], "oneOf", "pattern", "format"]
-) | {
+_HARD_KEYWORDS = frozenset([*LOGIC, *CONDITIONS["array"], *CONDITIONS["object"], "oneOf", "pattern", "format"]) | {
     "patternProperties",
     "propertyNames",
     "multipleOf",
@@ -60,23 +58,17 @@ def compare(old: SchemaLike, new: SchemaLike) -> Comparison:
     uses = read_shapes(before), read_shapes(after)
     old_shape, new_shape = (use.shape if use.shape.rank is not None else None for use in uses)
     found = list(Differ(*uses).changes()) if old_shape and new_shape else []
-    sites = [site for change, site in found if change.effect is not Effect.WORDING] + [
-        Site(old_shape, new_shape)
-    ]
+    sites = [site for change, site in found if change.effect is not Effect.WORDING] + [Site(old_shape, new_shape)]
     changes = list(dict.fromkeys(change for change, _ in found))
     backward, backward_evidence = _answer(before, after, sites, from_old=True)
     forward, forward_evidence = _answer(after, before, sites, from_old=False)
     if len(sites) == 1 and {backward, forward} != {Compatibility.COMPATIBLE}:
-        changes.append(
-            SchemaChange("other", Effect.BOTH, "", "", "The schemas differ inside a condition or a union.")
-        )
+        changes.append(SchemaChange("other", Effect.BOTH, "", "", "The schemas differ inside a condition or a union."))
     plan = _plan(changes, backward is Compatibility.COMPATIBLE, forward is Compatibility.COMPATIBLE)
     return Comparison(tuple(changes), backward, forward, backward_evidence, forward_evidence, plan)
 
 
-def _answer(
-    source: Document, judge: Document, sites: list[Site], *, from_old: bool
-) -> tuple[Compatibility, Evidence]:
+def _answer(source: Document, judge: Document, sites: list[Site], *, from_old: bool) -> tuple[Compatibility, Evidence]:
     """Whether `judge` accepts all that `source` does."""
     names = ("old", "new") if from_old else ("new", "old")
     proven = (
@@ -106,16 +98,12 @@ def _answer(
             return refuted
     used = {keyword for each in (source, judge) for node in each.nodes.values() for keyword in node.keywords}
     beyond = ", ".join(sorted(used & _HARD_KEYWORDS)) or "the bounds involved"
-    return Compatibility.UNKNOWN, Evidence(
-        f"No proof and no counterexample was found. Beyond the analysis: {beyond}."
-    )
+    return Compatibility.UNKNOWN, Evidence(f"No proof and no counterexample was found. Beyond the analysis: {beyond}.")
 
 
 def _plan(changes: list[SchemaChange], is_backward: bool, is_forward: bool) -> tuple[str, ...]:
     def places(*effects: Effect) -> str:
-        paths = list(
-            dict.fromkeys(change.path or "the root" for change in changes if change.effect in effects)
-        )
+        paths = list(dict.fromkeys(change.path or "the root" for change in changes if change.effect in effects))
         return f" ({', '.join(paths[:6])}{', …' * (len(paths) > 6)})" if paths else ""
 
     if is_backward and is_forward:

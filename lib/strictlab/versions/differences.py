@@ -119,23 +119,15 @@ class Differ:
                 uses = [each.prefix[index] if index < len(each.prefix) else each.tail for each in (old, new)]
                 yield from self._member(site, index, uses[0], uses[1], "items")
 
-    def _member(
-        self, parent: Site, key: str | int | None, old: Use | None, new: Use | None, noun: str
-    ) -> Found:
+    def _member(self, parent: Site, key: str | int | None, old: Use | None, new: Use | None, noun: str) -> Found:
         site = Site(old.shape if old else None, new.shape if new else None, parent, key)
         if old and new:
             self.pending.append((old, new, parent, key))
         elif use := old or new:
             holder = parent.old if new else parent.new
-            effect = (
-                Effect.WIDENS
-                if bool(new) != (isinstance(holder, Object) and holder.is_open)
-                else Effect.NARROWS
-            )
+            effect = Effect.WIDENS if bool(new) != (isinstance(holder, Object) and holder.is_open) else Effect.NARROWS
             verb = "added" if new else "removed"
-            yield _change(
-                site, f"{noun} {verb}", effect, use.pointer, f"{_name(use.shape).capitalize()}, {verb}."
-            )
+            yield _change(site, f"{noun} {verb}", effect, use.pointer, f"{_name(use.shape).capitalize()}, {verb}.")
 
     def _objects(self, site: Site, old: Object, new: Object) -> Found:
         for name in old.fields | new.fields:
@@ -160,9 +152,7 @@ class Differ:
             )
         else:
             yield from self._member(site, None, old.rest, new.rest, "other keys")
-        if [name for name in old.fields if name in new.fields] != [
-            name for name in new.fields if name in old.fields
-        ]:
+        if [name for name in old.fields if name in new.fields] != [name for name in new.fields if name in old.fields]:
             message = "The keys come in another order, which is the order in which the model thinks."
             yield _change(site, "keys reordered", Effect.WORDING, new.node.pointer, message)
 
@@ -185,9 +175,7 @@ def _bounds(site: Site, old: Shape, new: Shape) -> Found:
         if was and now and (side := keyword.lower().removeprefix("exclusive")[:3]) in ("min", "max"):
             effect = Effect.WIDENS if (now.value < was.value) == (side == "min") else Effect.NARROWS
         message = f"Must {'now' if now else 'no longer'} {requirement(keyword, bound.value)}"
-        kind = {Effect.WIDENS: "range widened", Effect.NARROWS: "range narrowed"}.get(
-            effect, f"{keyword} changed"
-        )
+        kind = {Effect.WIDENS: "range widened", Effect.NARROWS: "range narrowed"}.get(effect, f"{keyword} changed")
         yield _change(
             site,
             kind,
@@ -201,9 +189,7 @@ def _conditions(site: Site, old: Shape, new: Shape) -> Found:
     before, after = ({(each.keyword, to_json(each.value)): each for each in s.conditions} for s in (old, new))
     changed = {key[0]: each for key, each in (before | after).items() if (key in before) != (key in after)}
     for keyword, condition in changed.items():
-        yield _change(
-            site, "condition changed", Effect.BOTH, condition.pointer, f"{keyword} is not the same."
-        )
+        yield _change(site, "condition changed", Effect.BOTH, condition.pointer, f"{keyword} is not the same.")
 
 
 def _kinds(shape: Shape) -> set[str]:
@@ -212,11 +198,7 @@ def _kinds(shape: Shape) -> set[str]:
     if isinstance(shape, Anything):
         return set(shape.kinds)
     return {
-        kind_of_type(shape.type)
-        if isinstance(shape, Scalar)
-        else "object"
-        if isinstance(shape, Object)
-        else "array"
+        kind_of_type(shape.type) if isinstance(shape, Scalar) else "object" if isinstance(shape, Object) else "array"
     }
 
 
@@ -227,18 +209,14 @@ def _likeness(old: Shape, new: Shape) -> float:
     if isinstance(old, Object) and isinstance(new, Object):
         tags = [outlines_of(shape)[0].tags for shape in (old, new)]
         same_tags = sum(values == tags[1].get(key) for key, values in tags[0].items())
-        return (
-            2 + same_tags + len(old.fields.keys() & new.fields.keys()) / (len(old.fields | new.fields) or 1)
-        )
+        return 2 + same_tags + len(old.fields.keys() & new.fields.keys()) / (len(old.fields | new.fields) or 1)
     return 1 + (type(old) is type(new)) + (_name(old) == _name(new))
 
 
 def _breadth(shape: Shape) -> int:
     if isinstance(shape, Literals):
         return 0
-    return (
-        len(shape.kinds) + 2 if isinstance(shape, Anything) else 1 + (getattr(shape, "type", "") != "integer")
-    )
+    return len(shape.kinds) + 2 if isinstance(shape, Anything) else 1 + (getattr(shape, "type", "") != "integer")
 
 
 def _name(shape: Shape) -> str:
@@ -247,11 +225,7 @@ def _name(shape: Shape) -> str:
     if isinstance(shape, Object) and (tags := outlines_of(shape)[0].tags):
         key, values = next(iter(tags.items()))
         tag: Json = min(values, key=str)
-        return (
-            f"an object whose {key} is {show(tag)}"
-            if len(values) == 1 and isinstance(tag, str)
-            else "an object"
-        )
+        return f"an object whose {key} is {show(tag)}" if len(values) == 1 and isinstance(tag, str) else "an object"
     if isinstance(shape, Scalar):
         return a_type(shape.type)
     return {Anything: "any value", Object: "an object", Array: "an array"}.get(type(shape), "a union")

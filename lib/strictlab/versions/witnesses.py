@@ -44,12 +44,8 @@ def edge_values(own: Shape | None, other: Shape | None) -> Iterator[Json]:
         if shape is None or isinstance(shape, Anything):
             yield from (*ONE_OF_EACH.values(), 0.5, "", -(10**9), {"key": None}, [None])
         elif isinstance(shape, Literals):
-            shared = {
-                identity(value) for each in others if isinstance(each, Literals) for value in each.values
-            }
-            yield from [value for value in shape.values if identity(value) not in shared][
-                :50
-            ] or shape.values[:1]
+            shared = {identity(value) for each in others if isinstance(each, Literals) for value in each.values}
+            yield from [value for value in shape.values if identity(value) not in shared][:50] or shape.values[:1]
         else:
             yield Maker().make(shape)
             yield from _stretched(shape, others)
@@ -60,8 +56,7 @@ def _stretched(shape: Shape, others: list[Shape]) -> Iterator[Json]:
         yield from (Maker().make(shape, depth) for depth in (1, 3))
         for size in _sizes([shape, *others], "Properties"):
             yield Maker().make(shape) | {
-                Maker().key(shape, n): Maker().make(shape.rest.shape) if shape.rest else 1
-                for n in range(size)
+                Maker().key(shape, n): Maker().make(shape.rest.shape) if shape.rest else 1 for n in range(size)
             }
     elif isinstance(shape, Array):
         for size in _sizes([shape, *others], "Items"):
@@ -72,13 +67,11 @@ def _stretched(shape: Shape, others: list[Shape]) -> Iterator[Json]:
         yield from (example_text(shape, 1), plain[:-1] + "!", plain + " !", plain.upper())
     elif isinstance(shape, Scalar) and shape.type in ("number", "integer"):
         unit = number_bounds(shape).get("multipleOf", Fraction(1))
-        is_number = [each for each in (shape, *others) if getattr(each, "type", "") in ("number", "integer")]
+        is_number = [each for each in (*others, shape) if getattr(each, "type", "") in ("number", "integer")]
         for edge in [bound for each in is_number for bound in number_bounds(each).values()] + [Fraction(0)]:
             near = edge // unit * unit
             steps = (near + unit, near - unit, edge, edge + Fraction(1, 2), edge - Fraction(1, 2))
-            yield from map(
-                as_number, (*steps, edge + Fraction(1, 10**6), edge - Fraction(1, 10**6), near + 977 * unit)
-            )
+            yield from map(as_number, (*steps, edge + Fraction(1, 10**6), edge - Fraction(1, 10**6), near + 977 * unit))
     else:
         yield Maker().make(shape, variant=1)
 

@@ -29,9 +29,7 @@ class Settings:
     seed: int
 
     def decoders(self, contract: Contract) -> list[Decoder]:
-        return [
-            Decoder(contract.document, mode, self.target, Whitespace(self.whitespace)) for mode in DecodeMode
-        ]
+        return [Decoder(contract.document, mode, self.target, Whitespace(self.whitespace)) for mode in DecodeMode]
 
     @property
     def sampling(self) -> Sampling:
@@ -47,9 +45,7 @@ class DecodeView:
     forced: int
 
 
-def decode_view(
-    source: Source, rules: str, intent: str, settings: Settings, forced: tuple[str, ...]
-) -> DecodeView:
+def decode_view(source: Source, rules: str, intent: str, settings: Settings, forced: tuple[str, ...]) -> DecodeView:
     contract, vocabulary = source.contract(rules), embedded()
     spelt = [token.decode("latin-1") for token in vocabulary.tokens]
     ids = {text: index for index, text in enumerate(spelt)} if forced else {}
@@ -73,9 +69,7 @@ def decode_view(
                 "removed": step.removed,
                 "allowed": step.allowed,
                 "refusal": step.refusal,
-                "candidates": [
-                    (c.text, c.before, c.after, c.allowed, spelt[c.token]) for c in step.candidates
-                ],
+                "candidates": [(c.text, c.before, c.after, c.allowed, spelt[c.token]) for c in step.candidates],
             }
             for step in lane.trace.steps[:MAX_STEPS_SHOWN]
         ]
@@ -94,8 +88,6 @@ def replay_view(
 ) -> list[tuple[str, str, int]]:
     """Each mode, outcome and count, over the first outputs of the log."""
     contract = source.contract(rules)
-    records = list(
-        islice(open_log(contract, StringIO(log[:2_000_000], newline=""), options).records, MAX_REPLAYED)
-    )
+    records = list(islice(open_log(contract, StringIO(log[:2_000_000], newline=""), options).records, MAX_REPLAYED))
     counts = replay(contract, settings.decoders(contract), records, settings.sampling)
     return [(str(mode), str(outcome), number) for (mode, outcome), number in counts.items()]

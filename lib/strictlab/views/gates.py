@@ -14,7 +14,6 @@ from strictlab.gates.metrics import Summary, Tally
 from strictlab.gates.report import Gate, Report
 from strictlab.gates.streaming import final_at
 from strictlab.intake.replies import read_replies
-from strictlab.jsondata import syntax
 from strictlab.jsondata.spans import nearest_span, offset_of, spans
 from strictlab.jsondata.values import clip, count, to_json
 from strictlab.vendors.replies import Reply
@@ -60,9 +59,7 @@ def output_view(
         stream = (body, final_at(body)) if len(body) <= MAX_STREAMED else None
         reading = _reading(reply, len(replies))
         walk = walk_of(body, report)
-        walks.append(
-            Walk(report, walk.pieces, reading, (*contract.warnings,), stream, contract.instructions(sent_to))
-        )
+        walks.append(Walk(report, walk.pieces, reading, (*contract.warnings,), stream, contract.instructions(sent_to)))
     return walks
 
 
@@ -70,9 +67,7 @@ def _reading(reply: str | Reply, total: int) -> str:
     if isinstance(reply, str):
         return "Read as the model's own text."
     call = f", a call to {clip(str(reply.tool))}" if reply.tool else ""
-    return (
-        f"Read as a reply from {reply.vendor or 'a vendor'}{call}{f' (one of {total})' if total > 1 else ''}."
-    )
+    return f"Read as a reply from {reply.vendor or 'a vendor'}{call}{f' (one of {total})' if total > 1 else ''}."
 
 
 def walk_of(text: str, report: Report) -> Walk:
@@ -134,10 +129,9 @@ def judged_rows(
     )
 
 
-def log_view(
-    source: Source, rules: str, log: str, options: LogOptions, progress: Callable[[float], None]
-) -> LogView:
-    contract, tally, kept, seen = source.contract(rules), Tally(), [], Counter[Group]()
+def log_view(source: Source, rules: str, log: str, options: LogOptions, progress: Callable[[float], None]) -> LogView:
+    contract, tally, seen = source.contract(rules), Tally(), Counter[Group]()
+    kept: list[tuple[Row, frozenset[Group]]] = []
     rows, reading, may_be_records, share_done = judged_rows(contract, log, options)
     for number, row in enumerate(rows, 1):
         tally.add(row)
@@ -173,9 +167,7 @@ def _groups(row: Row) -> set[Group]:
 def _light(row: Row) -> Row:
     """Without the parsed data, which the page never shows."""
     record = replace(row.record, input=None, facts=None, principal=None)
-    return Row(
-        record, replace(row.report, value=None, problems=row.report.problems[:50]) if row.report else None
-    )
+    return Row(record, replace(row.report, value=None, problems=row.report.problems[:50]) if row.report else None)
 
 
 def export_view(source: Source, rules: str, log: str, options: LogOptions, as_csv: bool) -> str:
@@ -183,8 +175,3 @@ def export_view(source: Source, rules: str, log: str, options: LogOptions, as_cs
     if as_csv:
         return export.as_csv(rows)
     return "[\n" + ",\n".join(to_json(export.as_data(row)) for row in rows) + "\n]\n"
-
-
-def looks_like_many(text: str) -> bool:
-    lines = [line for line in text[:20_000].split("\n") if line.strip()][:3]
-    return len(lines) > 1 and all(syntax.value_end(line, 0) for line in lines[:2])

@@ -25,7 +25,7 @@ def lines_of(
         return
     is_object = isinstance(value, dict)
     yield pointer, f"{indent}{head}{'{' if is_object else '['}"
-    for number, (key, item) in enumerate(value.items() if is_object else enumerate(value), 1):
+    for number, (key, item) in enumerate(value.items() if isinstance(value, dict) else enumerate(value), 1):
         comma = "," if number < len(value) else ""
         # Scalars in a list share its pointer, so that adding one does not change all that follow.
         at = pointers.child(pointer, key) if is_object or isinstance(item, (dict, list)) else pointer

@@ -28,9 +28,7 @@ class MatrixRow:
 def matrix(document: Document, adaptations: Sequence[Adaptation | None]) -> list[MatrixRow]:
     """Rows on which the targets fall short come first."""
     nodes = applied_nodes(document)
-    places = dict.fromkeys(
-        node.at(keyword) for node in nodes for keyword in node.written if keyword in _LISTED
-    )
+    places = dict.fromkeys(node.at(keyword) for node in nodes for keyword in node.written if keyword in _LISTED)
     fates: list[dict[str, tuple[str, str]] | None] = []
     for adaptation in adaptations:
         changes = adaptation.changes if adaptation else ()
@@ -67,9 +65,7 @@ def _label(document: Document, pointer: str) -> tuple[str, str]:
         "map": "object" in node.types and (not node.properties or node.keywords.get("additionalProperties")),
         "union": "anyOf" in node.many or "oneOf" in node.many or len(node.types) > 1,
     }
-    return _place(document, pointer), ", ".join(
-        name for name, holds in traits.items() if holds
-    ) or "structure"
+    return _place(document, pointer), ", ".join(name for name, holds in traits.items() if holds) or "structure"
 
 
 def _place(document: Document, pointer: str) -> str:

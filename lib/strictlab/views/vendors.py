@@ -24,6 +24,7 @@ from strictlab.views.listing import diff, pretty
 from strictlab.views.matrix import MatrixRow, matrix
 from strictlab.views.source import Source, example_text
 
+WHOLE_LINES = 24
 MAX_ROWS = 120
 """The most findings, changes or marked lines that are sent to the browser. Counts are always whole."""
 
@@ -109,9 +110,7 @@ def vendors_view(source: Source, options: Options) -> VendorsView:
             _add_adaptation(columns[-1], adaptation, written, named, options.view, value_text)
     is_as_typed = parsed.syntax == "JSON" and len(schemas) == 1 and source.text.count("\n") > 2
     is_as_typed = is_as_typed and syntax.parse_or(source.text, None) is not None
-    lines, marked_lines = _marked(
-        *((source.text, named.pointer) if is_as_typed else (pretty(written), "")), marks
-    )
+    lines, marked_lines = _marked(*((source.text, named.pointer) if is_as_typed else (pretty(written), "")), marks)
     rows = matrix(document, adaptations)
     advice = list(islice(advise(document, {TARGETS[target].vendor for target in options.targets}), MAX_ROWS))
     recognised = f"Read as {named.recognised}, under {document.draft}."
@@ -130,20 +129,16 @@ def vendors_view(source: Source, options: Options) -> VendorsView:
 
 
 def _column(document: Document, target: str, findings: list[Finding]) -> Column:
-    severities, per_message, shown = Counter(each.severity for each in findings), Counter[str](), []
+    severities, per_message, shown = Counter(each.severity for each in findings), Counter[str](), list[Finding]()
     for finding in findings:
         per_message[finding.message] += 1
         if per_message[finding.message] <= 8 and len(shown) < MAX_ROWS:
             shown.append(finding)
     usages = usage_of(document, TARGETS[target])
-    return Column(
-        target, severities[Severity.ERROR], severities[Severity.WARNING], shown, per_message, usages
-    )
+    return Column(target, severities[Severity.ERROR], severities[Severity.WARNING], shown, per_message, usages)
 
 
-def _add_adaptation(
-    column: Column, wire: Adaptation, written: Json, named: NamedSchema, view: str, value: str
-) -> None:
+def _add_adaptation(column: Column, wire: Adaptation, written: Json, named: NamedSchema, view: str, value: str) -> None:
     column.per_kind = Counter(str(change.kind) for change in wire.changes)
     column.changes, column.needs_restore = wire.changes[:MAX_ROWS], wire.needs_restore
     column.compact = to_json(wire.schema)
@@ -154,9 +149,7 @@ def _add_adaptation(
             column.texts = {"The wire schema": pretty(wire.schema)}
         case "request":
             column.texts = {
-                f"{label}: POST {api.url}": pretty(
-                    request_body(wire, "YOUR PROMPT", name=named.name, api=label)
-                )
+                f"{label}: POST {api.url}": pretty(request_body(wire, "YOUR PROMPT", name=named.name, api=label))
                 for label, api in apis_for(wire.target).items()
             }
         case "python":
@@ -175,10 +168,12 @@ def _marked(text: str, base: str, marks: Sequence[tuple[str, Finding]]) -> tuple
     for label, finding in marks:
         by_line.setdefault(line_of(base + finding.pointer), []).append((label, finding))
     lines = text.rstrip().split("\n")
-    near = {number + step for number in sorted(by_line)[:MAX_ROWS] for step in (-1, 0, 1)} or set(range(20))
+    near = {number + step for number in sorted(by_line)[:MAX_ROWS] for step in (-1, 0, 1)} or set(range(WHOLE_LINES))
+    # The line that opens each marked subschema gives its name.
+    near |= {line_of(base + by_line[number][0][1].pointer.rpartition("/")[0]) for number in near & by_line.keys()}
     shown = [
         MarkedLine(number, line[:400].rstrip(), by_line.get(number, [])[:12])
         for number, line in enumerate(lines, 1)
-        if len(lines) <= 80 or number in near
+        if len(lines) <= WHOLE_LINES or number in near
     ]
     return shown, len(by_line)

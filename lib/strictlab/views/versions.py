@@ -50,18 +50,10 @@ def versions_view(
         findings += [("removed", TARGETS[target].label, each) for each in before - after]
     replayed, moved, fault = 0, [], ""
     try:
-        sides = (
-            [judged_rows(Contract(each, rules), log, options)[0] for each in (old, new)]
-            if log.strip()
-            else []
-        )
+        sides = [judged_rows(Contract(each, rules), log, options)[0] for each in (old, new)] if log.strip() else []
         for was, now in islice(zip(*sides, strict=False), MAX_REPLAYED):
             replayed += 1
-            if (
-                was.report
-                and now.report
-                and (was.report.verdict, was.stage) != (now.report.verdict, now.stage)
-            ):
+            if was.report and now.report and (was.report.verdict, was.stage) != (now.report.verdict, now.stage):
                 problem = (now.report.problems or was.report.problems)[0]
                 verdicts = [
                     f"{each.verdict} at {each.stopped_at}" if each.stopped_at else "pass"

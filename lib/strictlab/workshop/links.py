@@ -29,9 +29,7 @@ def from_file(text: str) -> Workspace:
     if not isinstance(data, dict) or "strictlab" not in data or not isinstance(data.get("workspace"), dict):
         raise InputError("This is not a Strictlab workspace.", "Save one with the Share button.")
     if data["strictlab"] != FORMAT:
-        raise InputError(
-            f"This workspace has format {show(data['strictlab'])}.", "Open it in a newer Strictlab."
-        )
+        raise InputError(f"This workspace has format {show(data['strictlab'])}.", "Open it in a newer Strictlab.")
     return Workspace().with_fields(plain(data["workspace"]))
 
 

@@ -46,15 +46,9 @@ def samples() -> dict[str, Sample]:
 
 def _read_sample(folder: Path) -> Sample:
     lesson, _ = read_yaml((folder / "lesson.yaml").read_text(ENCODING))
-    texts = {
-        field: (folder / name).read_text(ENCODING)
-        for field, name in _FILES.items()
-        if (folder / name).exists()
-    }
+    texts = {field: (folder / name).read_text(ENCODING) for field, name in _FILES.items() if (folder / name).exists()}
     base = Workspace(sample=folder.name, layout="records").with_fields(texts | lesson["opens_with"])
-    steps = [
-        LessonStep(s["title"], s["text"], base.with_fields(s["set"]), s["expect"]) for s in lesson["steps"]
-    ]
+    steps = [LessonStep(s["title"], s["text"], base.with_fields(s["set"]), s["expect"]) for s in lesson["steps"]]
     return Sample(folder.name, lesson["summary"], base, tuple(steps))
 
 
@@ -66,11 +60,7 @@ def short_query(workspace: Workspace) -> str | None:
     for number, step in enumerate(sample.steps, 1):
         if workspace == step.workspace:
             return f"sample={sample.name}&step={number}"
-    return (
-        f"sample={sample.name}"
-        if replace(workspace, page=sample.workspace.page) == sample.workspace
-        else None
-    )
+    return f"sample={sample.name}" if replace(workspace, page=sample.workspace.page) == sample.workspace else None
 
 
 def for_new_schema(workspace: Workspace, example: str) -> Workspace:
@@ -105,9 +95,7 @@ def step_of(workspace: Workspace) -> LessonStep | None:
 
 def from_query(name: str, step: str | None) -> Workspace:
     if name not in samples():
-        raise InputError(
-            f"There is no sample named {show(name)}.", f"The samples are: {', '.join(samples())}."
-        )
+        raise InputError(f"There is no sample named {show(name)}.", f"The samples are: {', '.join(samples())}.")
     steps = {str(number): each.workspace for number, each in enumerate(samples()[name].steps, 1)}
     if step is not None and step not in steps:
         raise InputError(f"The sample {name} has no step {show(step)}.")

@@ -96,7 +96,7 @@ class Workspace:
         )
 
 
-_DEFAULTS = {field.name: field.default for field in fields(Workspace)}
+_DEFAULTS: dict[str, Json] = {field.name: field.default for field in fields(Workspace)}
 
 
 def _checked(name: str, value: Json) -> Json:
@@ -107,8 +107,11 @@ def _checked(name: str, value: Json) -> Json:
         value = tuple(value)
     elif kind is float and type(value) is int and abs(value) < 100:
         value = float(value)
-    low, high = RANGES.get(name, (value, value))
-    if type(value) is not kind or value not in CHOICES.get(name, [value]) or not low <= value <= high:
+    if (
+        type(value) is not kind
+        or value not in CHOICES.get(name, [value])
+        or (name in RANGES and not RANGES[name][0] <= value <= RANGES[name][1])
+    ):
         raise InputError(f"The workspace's {name} cannot be {show(value)}.")
     return value
 

@@ -90,9 +90,7 @@ class Compiler:
         if node.id not in self.variables:
             if node.id not in INPUTS:
                 hint = did_you_mean(node.id, [*INPUTS, *CONSTANTS, *self.variables])
-                remedy = (
-                    hint or f"Start from {', '.join(INPUTS)}, as in output.{text}, and put text in quotes."
-                )
+                remedy = hint or f"Start from {', '.join(INPUTS)}, as in output.{text}, and put text in quotes."
                 raise InputError(f"There is no name {node.id}.", remedy)
             self.inputs.add(node.id)
         return access.path(node.id, keys, is_input=node.id not in self.variables)
@@ -104,16 +102,12 @@ class Compiler:
             return lambda scope: access.member(base(scope), key(scope), label)
         if node.slice.step:
             raise InputError(f"A slice takes no step: {self.text_of(node)}")
-        start, stop = (
-            self.compile(end) if end else _constant(None) for end in (node.slice.lower, node.slice.upper)
-        )
+        start, stop = (self.compile(end) if end else _constant(None) for end in (node.slice.lower, node.slice.upper))
         return lambda scope: access.part(base(scope), start(scope), stop(scope), scope)
 
     def _comparison(self, node: ast.Compare) -> Evaluate:
         first = self.compile(node.left)
-        links = [
-            (_test(op), self.compile(operand)) for op, operand in zip(node.ops, node.comparators, strict=True)
-        ]
+        links = [(_test(op), self.compile(operand)) for op, operand in zip(node.ops, node.comparators, strict=True)]
         if len(links) == 1:
             [(test, second)] = links
             return lambda scope: test(first(scope), second(scope), scope)
@@ -136,9 +130,7 @@ class Compiler:
         if name not in FUNCTIONS:
             remedy = did_you_mean(name, list(FUNCTIONS)) or f"The functions are: {', '.join(FUNCTIONS)}."
             raise InputError(f"There is no function {name}.", remedy)
-        operands = (
-            [node.func.value, *node.args] if is_method and isinstance(node.func, ast.Attribute) else node.args
-        )
+        operands = [node.func.value, *node.args] if is_method and isinstance(node.func, ast.Attribute) else node.args
         function, arguments = FUNCTIONS[name], [self.compile(operand) for operand in operands]
         try:
             inspect.signature(function).bind(None, *arguments)
@@ -150,11 +142,7 @@ class Compiler:
         cost, outer = sum(isinstance(each, ast.expr) for each in ast.walk(node)) // 2, len(self.variables)
         loops = []
         for loop in node.generators:
-            if (
-                not isinstance(loop.target, ast.Name)
-                or loop.is_async
-                or loop.target.id in (*INPUTS, *CONSTANTS)
-            ):
+            if not isinstance(loop.target, ast.Name) or loop.is_async or loop.target.id in (*INPUTS, *CONSTANTS):
                 raise InputError(f"A loop needs one new name, not {self.text_of(loop.target)}.")
             source = self.compile(loop.iter)
             self.variables.append(loop.target.id)

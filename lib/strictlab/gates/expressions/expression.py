@@ -49,9 +49,7 @@ def _parse(text: str) -> ast.expr:
         place = f" at character {error.offset}" if isinstance(error, SyntaxError) and error.offset else ""
         raise InputError(f"This expression is broken{place}: {getattr(error, 'msg', error)}.", hint) from None
     level, depth = [tree], 0
-    while level := [
-        child for node in level for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)
-    ] + [
+    while level := [child for node in level for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)] + [
         part for node in level for loop in getattr(node, "generators", ()) for part in (loop.iter, *loop.ifs)
     ]:
         depth += 1

@@ -32,10 +32,7 @@ def _shapes_of(node: ast.AST, known: Known, found: list[str]) -> list[Shape]:
     match node:
         case ast.Name(id=name):
             return known.get(name, [])
-        case (
-            ast.Attribute(value=base, attr=key)
-            | ast.Subscript(value=base, slice=ast.Constant(value=str() as key))
-        ):
+        case ast.Attribute(value=base, attr=key) | ast.Subscript(value=base, slice=ast.Constant(value=str() as key)):
             holders = _shapes_of(base, known, found)
             members = step(holders, key)
             if holders and not members and not any(isinstance(shape, Anything) for shape in holders):

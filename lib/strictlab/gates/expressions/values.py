@@ -19,9 +19,7 @@ NUMBERS = frozenset([int, Decimal, Fraction])
 READY = frozenset([*NUMBERS, str, bool, type(None), list, dict])
 _DIGITS = limits.NUMBER_SIZE.maximum
 _LARGEST = 10**_DIGITS
-_EXACT = Context(
-    prec=_DIGITS, Emax=_DIGITS, Emin=-_DIGITS, traps=[Inexact, InvalidOperation, Overflow, Underflow]
-)
+_EXACT = Context(prec=_DIGITS, Emax=_DIGITS, Emin=-_DIGITS, traps=[Inexact, InvalidOperation, Overflow, Underflow])
 
 
 class RuleError(Exception):
@@ -127,11 +125,7 @@ def from_fraction(number: Fraction) -> Value:
     if max(abs(number.numerator), number.denominator) >= _LARGEST:
         raise RuleError(limits.NUMBER_SIZE.breach)
     try:
-        return (
-            number.numerator
-            if number.denominator == 1
-            else _EXACT.divide(number.numerator, number.denominator)
-        )
+        return number.numerator if number.denominator == 1 else _EXACT.divide(number.numerator, number.denominator)
     except DecimalException:
         return number
 

@@ -15,14 +15,12 @@ def compile_working(tree: ast.expr, compiler: Compiler) -> Show:
     source, position = compiler.source.encode(), tree.col_offset
     pieces: list[tuple[str, str, Show]] = []
     for node in sorted(_data_nodes(tree), key=lambda each: each.col_offset):
-        pieces.append(
-            (source[position : node.col_offset].decode(), compiler.text_of(node), _shower(node, compiler))
-        )
+        pieces.append((source[position : node.col_offset].decode(), compiler.text_of(node), _shower(node, compiler)))
         position = node.end_col_offset or position
     ending = source[position : tree.end_col_offset].decode()
 
     def show(scope: Scope) -> str:
-        parts = []
+        parts: list[str] = []
         for before, text, show_value in pieces:
             try:
                 parts += before, show_value(scope)
@@ -46,9 +44,7 @@ def _first_failure(node: _Comprehension, compiler: Compiler) -> Show:
     """For `all(...)`, the working of the first item that is false says more than a list of booleans."""
     targets = [loop.target for loop in node.generators]
     names = [compiler.text_of(target) for target in targets]
-    with_variables = compiler.compile(
-        ast.ListComp(ast.List([node.elt, *targets], ast.Load()), node.generators)
-    )
+    with_variables = compiler.compile(ast.ListComp(ast.List([node.elt, *targets], ast.Load()), node.generators))
     compiler.variables += names
     show_item = compile_working(node.elt, compiler)
     del compiler.variables[-len(names) :]

@@ -28,7 +28,7 @@ function takeLink() {
 
 export default function ({ data, setTriggerValue }) {
   const announce = (link) => setTriggerValue("arrived", { link, drafts: read(DRAFTS, []), unsent: read(UNSENT, {}) });
-  const editorOf = (element) => data.editors.find((name) => element.closest?.(`.st-key-${name}`));
+  const editorOf = (element) => data.editors.find((name) => element?.closest?.(`[class*="st-key-${name}-"]`));
 
   if (data.drafts === null) {
     // Kept until the server answers, since an early message can be lost to a rerun.

@@ -30,12 +30,12 @@ function player(data, setTriggerValue) {
   const slider = element("input", { type: "range", min: 0, ariaLabel: "Step", oninput: () => go(Number(slider.value)) });
   const play = element("button", { onclick: toggle }, "Play");
 
-  function go(wanted) {
+  function go(wanted, dimsLater = true) {
     const steps = data.strips[lane];
     slider.value = index = Math.max(0, Math.min(wanted, steps.length - 1));
     [...strip.children].forEach((token, position) => {
       token.classList.toggle("current", position === index);
-      token.classList.toggle("later", position > index);
+      token.classList.toggle("later", dimsLater && position > index);
     });
     const step = steps[index];
     if (!step) return detail.replaceChildren("No token was written.");
@@ -70,7 +70,7 @@ function player(data, setTriggerValue) {
     );
     // Open on the forced token, or else on the first refusal that is about more than whitespace.
     const telling = steps.findIndex((step) => step.refusal && !step.refusal.includes("whitespace"));
-    go(lane === "strict" && data.forced ? data.forced - 1 : telling);
+    go(lane === "strict" && data.forced ? data.forced - 1 : telling, false);
   }
 
   strip.onkeydown = (event) => {

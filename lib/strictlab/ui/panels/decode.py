@@ -11,7 +11,7 @@ from strictlab.decoding.prefix import PrefixStatus
 from strictlab.decoding.sampler import Finish
 from strictlab.gates.report import Gate
 from strictlab.jsondata.values import clip, count
-from strictlab.ui import players, state, workers
+from strictlab.ui import players, state, widgets, workers
 from strictlab.ui.markup import Tone, banner, details, heading, note, pointer, show, symbol, tag
 from strictlab.ui.panels.pipeline import problem_markup, title_of, tone_of
 from strictlab.vendors import TARGETS
@@ -39,14 +39,14 @@ _SIMULATION = (
     "A simulation: llguidance applies the vendors' documented rules, and is not their decoder. "
     "The model is scripted, and its probabilities are invented."
 )
-_OTHER_MODES = "A non-strict tool call or a prefilled { steers the model but masks nothing, so it stands with prompt only."
+_OTHER_MODES = (
+    "A non-strict tool call or a prefilled { steers the model but masks nothing, so it stands with prompt only."
+)
 
 
 def settings() -> Settings:
     now = state.current()
-    return Settings(
-        target_or_none(now.decode_target), now.whitespace, now.max_tokens, now.temperature, now.seed
-    )
+    return Settings(target_or_none(now.decode_target), now.whitespace, now.max_tokens, now.temperature, now.seed)
 
 
 def _stop_forcing(before: Workspace) -> None:
@@ -55,30 +55,23 @@ def _stop_forcing(before: Workspace) -> None:
 
 def controls() -> None:
     editor, options = st.columns([2, 1], gap="medium")
-    editor.text_area("What the model wants to say", height=112, **state.bound("intent", _stop_forcing))
+    with editor:
+        widgets.entry(st.text_area, "intent", "What the model wants to say", _stop_forcing, height=112)
     with options:
-        st.selectbox(
-            "Grammar for the strict lane",
-            CHOICES["decode_target"],
-            format_func=lambda name: (
-                f"What {TARGETS[name].label} enforces"
-                if name in TARGETS
-                else "All that the engine can enforce"
-            ),
-            **state.bound("decode_target", _stop_forcing),
-        )
+        grammars = {"none": "All that the engine can enforce"} | {
+            name: f"What {each.label} enforces" for name, each in TARGETS.items()
+        }
+        widgets.choice("menu", "decode_target", "Grammar for the strict lane", grammars, _stop_forcing)
         with st.popover("Sampling", icon=":material/tune:", type="tertiary"):
-            st.number_input("Token limit", *RANGES["max_tokens"], **state.bound("max_tokens"))
-            st.slider(
-                "Temperature", *map(float, RANGES["temperature"]), step=0.1, **state.bound("temperature")
-            )
-            st.number_input("Seed", *RANGES["seed"], **state.bound("seed"))
-            st.radio(
-                "Whitespace",
-                CHOICES["whitespace"],
-                horizontal=True,
-                **state.bound("whitespace", _stop_forcing),
-            )
+            for name, label, step in (
+                ("max_tokens", "Token limit", 1),
+                ("temperature", "Temperature", 0.1),
+                ("seed", "Seed", 1),
+            ):
+                low, high = map(type(step), RANGES[name])
+                widgets.entry(st.number_input, name, label, min_value=low, max_value=high, step=step)
+            spacings = {name: name for name in CHOICES["whitespace"]}
+            widgets.choice("radio", "whitespace", "Whitespace", spacings, _stop_forcing, horizontal=True)
 
 
 def headline(view: DecodeView) -> None:
@@ -146,14 +139,7 @@ def token_strip(view: DecodeView) -> None:
 
 def experiments() -> None:
     views = {"prefix": "Check a prefix", "replay": "Replay the log in all three modes"}
-    st.segmented_control(
-        "Experiment",
-        list(views),
-        format_func=views.get,
-        required=True,
-        label_visibility="collapsed",
-        **state.bound("decode_view"),
-    )
+    widgets.choice("tabs", "decode_view", "Experiment", views)
     slot = st.container()
     with slot, state.faults_shown_in(slot):
         if state.current().decode_view == "prefix":
@@ -164,7 +150,8 @@ def experiments() -> None:
 
 def _prefix_box() -> None:
     box, answer = st.columns(2, gap="medium", vertical_alignment="bottom")
-    box.text_input("Any text, checked against the schema's grammar", **state.bound("prefix"))
+    with box:
+        widgets.entry(st.text_input, "prefix", "Any text, checked against the schema's grammar")
     text = state.current().prefix
     result = workers.run(prefix_view, state.source(), text)
     tones: dict[PrefixStatus, Tone] = {
@@ -195,7 +182,8 @@ def _replay() -> None:
     outcomes = [*map(str, Gate), CHANGED, "passed"]
     show(
         note(
-            f"Up to {MAX_REPLAYED} outputs of the Gates page's log, each as an intent. A mask removes format failures, and the others stay."
+            f"Up to {MAX_REPLAYED} outputs of the Gates page's log, each as an intent. "
+            "A mask removes format failures, and the others stay."
         )
     )
     for slot, mode in zip(st.columns(len(DecodeMode), gap="medium"), DecodeMode, strict=True):

@@ -10,7 +10,7 @@ from strictlab.gates.batch import UNREADABLE, Row
 from strictlab.gates.metrics import STAGES, Summary, figures
 from strictlab.gates.report import Gate
 from strictlab.jsondata.values import clip, count
-from strictlab.ui import charts, editors, state, workers
+from strictlab.ui import charts, editors, state, widgets, workers
 from strictlab.ui.markup import Tone, banner, heading, note, show, tag
 from strictlab.ui.panels.pipeline import GATE_NAMES, rule_warnings, walk_markup
 from strictlab.views.gates import Group, LogView, export_view, log_view, walk_of
@@ -23,9 +23,7 @@ _LAYOUTS = {
     "replies": "Read as: vendor replies",
     "records": "Read as: records",
 }
-_SOUND = (
-    "Sound means through gates 1 to 3. A stop at authorization is policy at work, so it is counted apart."
-)
+_SOUND = "Sound means through gates 1 to 3. A stop at authorization is policy at work, so it is counted apart."
 
 
 def show_log() -> None:
@@ -34,19 +32,11 @@ def show_log() -> None:
     with editor:
         editors.log(height=170)
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.selectbox(
-                "Read as",
-                list(_LAYOUTS),
-                format_func=_LAYOUTS.__getitem__,
-                label_visibility="collapsed",
-                **state.bound("layout"),
-            )
+            widgets.choice("menu", "layout", "Read as", _LAYOUTS, label_visibility="collapsed")
             editors.upload_log()
         if workspace.layout == "records":
             hint = "Your column names, as in output=completion, model=engine"
-            st.text_input(
-                "Column names", placeholder=hint, label_visibility="collapsed", **state.bound("columns")
-            )
+            widgets.entry(st.text_input, "columns", "Column names", placeholder=hint, label_visibility="collapsed")
     with state.faults_shown_in(answer):
         job = (state.source(), workspace.rules, workspace.outputs, workspace.log_options)
         with answer:
@@ -56,9 +46,7 @@ def show_log() -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             rows = _chosen_rows(view)
             for kind, mime in (("csv", "text/csv"), ("json", "application/json")):
-                data = partial(
-                    workers.execute, export_view, *job, kind == "csv", log_size=len(workspace.outputs)
-                )
+                data = partial(workers.execute, export_view, *job, kind == "csv", log_size=len(workspace.outputs))
                 st.download_button(
                     f"All as {kind.upper()}",
                     data,
@@ -77,10 +65,11 @@ def _headline(view: LogView) -> None:
     if passed < summary.records:
         worst = max(STAGES[:-1], key=summary.stages.__getitem__)
         cause = next(code for stage, code, _ in summary.causes if stage == worst)
-        title += f", and {'most lines are unreadable' if worst == UNREADABLE else f'{worst} stops the most'}"
-        detail = f"{count(summary.stages[worst], 'record')}, most often for {cause}. "
+        tied = [stage for stage in STAGES[:-1] if summary.stages[stage] == summary.stages[worst]]
+        title += f". Most stop at: {', '.join(tied)}"
+        detail = f"{count(summary.stages[worst], 'record')} at {worst}, most often for {cause}. "
     tone: Tone = "good" if passed == summary.records else "warn" if passed else "bad"
-    hint = "If you trust its source, choose Read as: records. A record can name its own principal, so that is never assumed."
+    hint = "If you trust its source, read it as records. That is never assumed, since a record names its principal."
     show(
         banner("info", "This may be a log of records", hint) if view.may_be_records else None,
         banner(tone, title, detail, view.reading),
@@ -91,8 +80,7 @@ def _headline(view: LogView) -> None:
         ),
         note(
             _SOUND,
-            " The sample's outputs are constructed, not measured from a model."
-            * bool(state.current().sample),
+            " The sample's outputs are constructed, not measured from a model." * bool(state.current().sample),
         ),
     )
 
@@ -134,10 +122,7 @@ def _charts(summary: Summary) -> None:
                         f"the top {charts.MAX_BARS} of {len(counts):,}" * (len(counts) > charts.MAX_BARS),
                     )
                 )
-                rows = [
-                    (stage, key, f"{key} · {stage}", number)
-                    for stage, key, number in counts[: charts.MAX_BARS]
-                ]
+                rows = [(stage, key, f"{key} · {stage}", number) for stage, key, number in counts[: charts.MAX_BARS]]
                 charts.bars(rows, f"by_{kind}", f"Records by {kind}", on_click=partial(_choose, kind))
 
 
@@ -161,9 +146,7 @@ def _chosen_rows(view: LogView) -> list[Row]:
 def _table(rows: list[Row]) -> None:
     if not rows:
         return
-    cells = [
-        [clip(cell, 300) if isinstance(cell, str) else cell for cell in export.as_cells(row)] for row in rows
-    ]
+    cells = [[clip(cell, 300) if isinstance(cell, str) else cell for cell in export.as_cells(row)] for row in rows]
     frame = pd.DataFrame(cells, columns=list(export.CSV_COLUMNS))[
         ["line", "stage", "code", "pointer", "message", "output"]
     ]

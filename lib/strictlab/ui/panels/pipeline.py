@@ -4,16 +4,14 @@ import streamlit as st
 from markupsafe import Markup
 
 from strictlab.gates.report import Action, Gate, GateStatus, Problem, Report, Verdict
-from strictlab.ui import players, state, workers
+from strictlab.ui import players, state, widgets, workers
 from strictlab.ui.markup import SYMBOLS, Tone, banner, details, note, pointer, show, tag
 from strictlab.vendors import TARGETS
 from strictlab.views.gates import Walk, output_view
-from strictlab.workshop.workspace import CHOICES, target_or_none
+from strictlab.workshop.workspace import target_or_none
 
 MAX_PROBLEMS = 50
-GATE_NAMES = {
-    gate: f"{number} {gate.capitalize()}" if number else "Reply" for number, gate in enumerate(Gate)
-}
+GATE_NAMES = {gate: f"{number} {gate.capitalize()}" if number else "Reply" for number, gate in enumerate(Gate)}
 _STATUS_TONES: dict[GateStatus, Tone] = {GateStatus.PASSED: "good", GateStatus.STOPPED: "bad"}
 _VERDICTS = {
     Verdict.FIELD_ERROR: "A field is wrong",
@@ -38,40 +36,22 @@ _READINGS = {"auto": "Tell from the text", "text": "The model's text", "reply": 
 
 
 def options() -> None:
-    views = {"one": "One output", "log": "A log of many"}
-    st.segmented_control(
-        "View",
-        list(views),
-        format_func=views.get,
-        required=True,
-        label_visibility="collapsed",
-        **state.bound("gates_view"),
-    )
-    st.selectbox(
-        "Sent to",
-        CHOICES["sent_to"],
-        format_func=lambda name: (
-            f"Wire shape of {TARGETS[name].label}" if name in TARGETS else "In the schema's own shape"
-        ),
-        label_visibility="collapsed",
-        width=270,
-        **state.bound("sent_to"),
-    )
+    widgets.choice("tabs", "gates_view", "View", {"one": "One output", "log": "A log of many"})
+    shapes = {"none": "In the schema's own shape"} | {
+        name: f"Wire shape of {each.label}" for name, each in TARGETS.items()
+    }
+    widgets.choice("menu", "sent_to", "Sent to", shapes, label_visibility="collapsed", width=270)
     hint = "Remove a fence or a think block, and fix enum case. Nothing is completed, coerced or clamped."
-    st.toggle("Safe repairs", help=hint, **state.bound("repair"))
+    widgets.entry(st.toggle, "repair", "Safe repairs", help=hint)
 
 
 def one_output() -> None:
     workspace = state.current()
     editor, answer = st.columns([2, 3], gap="medium")
     with editor:
-        hint = (
-            "The model's text, or a vendor's whole response or recorded stream. Ctrl+Enter applies an edit."
-        )
-        st.text_area("Output", height=210, help=hint, **state.bound("output"))
-        st.selectbox(
-            "Read it as", list(_READINGS), format_func=_READINGS.__getitem__, **state.bound("output_is")
-        )
+        hint = "The model's text, or a vendor's whole response or recorded stream. Ctrl+Enter applies an edit."
+        widgets.entry(st.text_area, "output", "Output", height=210, help=hint)
+        widgets.choice("menu", "output_is", "Read it as", _READINGS)
     with state.faults_shown_in(answer):
         sent_to = target_or_none(workspace.sent_to)
         walks = workers.run(
@@ -95,11 +75,7 @@ def one_output() -> None:
 
 
 def rule_warnings(warnings: tuple[str, ...]) -> Markup | None:
-    return (
-        banner("warn", "A rule reads a field that is not there", "\n".join(warnings[:20]))
-        if warnings
-        else None
-    )
+    return banner("warn", "A rule reads a field that is not there", "\n".join(warnings[:20])) if warnings else None
 
 
 def _instructions(walk: Walk) -> Markup:
@@ -162,8 +138,6 @@ def walk_markup(walk: Walk) -> Markup:
         tag("div.pipeline", boxes),
         tag("div.code", text, tabindex="0") if any(piece for piece, _ in walk.pieces) else None,
         [note(f"Repaired: {repair}") for repair in report.repairs[:MAX_PROBLEMS]],
-        tag(
-            "p", tag("strong", "Next: "), f"{_ACTIONS[report.next_action]}. ", tag("span.note", walk.reading)
-        ),
+        tag("p", tag("strong", "Next: "), f"{_ACTIONS[report.next_action]}. ", tag("span.note", walk.reading)),
         details("Feedback for the model", tag("pre.code", report.feedback)) if report.feedback else None,
     )

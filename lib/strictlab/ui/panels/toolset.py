@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from strictlab.jsondata.values import clip, count
 from strictlab.lint.findings import Severity
-from strictlab.ui import editors, state
+from strictlab.ui import editors, widgets
 from strictlab.ui.markup import Tone, banner, heading, meter, note, show, tag
 from strictlab.vendors import TARGETS
 from strictlab.views.toolset import Checked, Toolset
@@ -46,14 +46,8 @@ def show_all(toolset: Toolset, targets: tuple[str, ...], verdicts: DeltaGenerato
         )
         show(heading("Budgets for the whole request", "if every tool is strict"), tag("div.across", bars))
     labels = [f"{'' if each.index is None else f'#{each.index} '}{each.name}" for each in toolset.schemas]
-    index = min(state.current().schema_index, len(labels) - 1)
-    binding = state.bound("schema_index", editors.after_new_schema, shown=index)
-    st.selectbox(
-        "Look at one, here and on the other pages",
-        range(len(labels)),
-        format_func=labels.__getitem__,
-        **binding,
-    )
+    label = "Look at one, here and on the other pages"
+    widgets.choice("menu", "schema_index", label, dict(enumerate(labels)), editors.after_new_schema)
 
 
 def _verdict(toolset: Toolset, target: str) -> tuple[Tone, str, str]:
@@ -86,5 +80,7 @@ def _cell(checked: Checked, target: str) -> str:
     for severity, sign in ((Severity.ERROR, "✕"), (Severity.WARNING, "!")):
         if number := checked.count(target, severity):
             first = next(each for each in checked.findings[target] if each.severity is severity)
-            return f"{sign} {count(number, severity)}: {clip(first.pointer.removeprefix('/properties') or first.rule, 34)}"
+            return (
+                f"{sign} {count(number, severity)}: {clip(first.pointer.removeprefix('/properties') or first.rule, 34)}"
+            )
     return "✓ fine"

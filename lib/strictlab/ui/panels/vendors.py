@@ -8,7 +8,7 @@ from markupsafe import Markup
 from strictlab.jsondata.values import count
 from strictlab.lint.findings import Finding, Severity
 from strictlab.lowering.changes import ChangeKind
-from strictlab.ui import state
+from strictlab.ui import state, widgets
 from strictlab.ui.markup import (
     SYMBOLS,
     Tone,
@@ -45,16 +45,16 @@ MAX_HIGHLIGHTED = 20_000
 
 def options() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.toggle(
-            "As a strict tool", help="Otherwise it is checked as an output format.", **state.bound("tool")
-        )
+        widgets.entry(st.toggle, "tool", "As a strict tool", help="Otherwise it is checked as an output format.")
         hint = "Reshape nothing beyond null for an absent field, so that no restore is needed. Each loss is listed."
-        st.toggle("Keep the shape", help=hint, **state.bound("keep_shape"))
+        widgets.entry(st.toggle, "keep_shape", "Keep the shape", help=hint)
         with st.popover("Dialects", type="tertiary"):
             for main in MAIN_TARGETS:
                 names = CHOICES[f"{main}_target"]
                 captions = [TARGETS[name].covers for name in names]
-                st.radio(TARGETS[main].vendor, names, captions=captions, **state.bound(f"{main}_target"))
+                widgets.choice(
+                    "radio", f"{main}_target", TARGETS[main].vendor, {n: n for n in names}, captions=captions
+                )
 
 
 def verdicts(view: VendorsView, *, side_by_side: bool) -> None:
@@ -77,22 +77,15 @@ def _outcome(column: Column) -> str:
         return "It cannot be adapted: see below."
     if not column.changes:
         return "Send it unchanged."
-    notable = [
-        kind
-        for kind in (ChangeKind.LOST, ChangeKind.UNENFORCED, ChangeKind.RESHAPED)
-        if column.per_kind[kind]
-    ]
-    summary = (
-        ", ".join(f"{column.per_kind[kind]:,} {kind}" for kind in notable)
-        or "every constraint still enforced"
-    )
-    return f"Adapted below, with {summary}."
+    notable = [kind for kind in (ChangeKind.LOST, ChangeKind.UNENFORCED, ChangeKind.RESHAPED) if column.per_kind[kind]]
+    summary = ", ".join(f"{column.per_kind[kind]:,} {kind}" for kind in notable) or "every constraint is enforced"
+    return f"Once adapted: {summary}."
 
 
 def marks_and_matrix(view: VendorsView) -> None:
     shown = sum(bool(line.marks) for line in view.lines)
     aside = f"the first {shown} of {view.marked_lines:,}" if shown < view.marked_lines else ""
-    listing = tag("div.code.lines", _lines(view.lines), tabindex="0")
+    listing = tag("div.code.lines.marks", _lines(view.lines), tabindex="0")
     rows = [
         [
             [tag("code", row.place), " ", tag("span.note", row.constraint)],
@@ -127,7 +120,7 @@ def marks_and_matrix(view: VendorsView) -> None:
 
 def _cell(fate: str, message: str) -> Markup:
     tone = TONES.get(fate, "plain")
-    return tag(f"span.toned.{tone}", f"{SYMBOLS[tone]} {fate}", title=message)
+    return tag(f"span.toned.{tone}", f"{'⇄' if tone == 'info' else SYMBOLS[tone]} {fate}", title=message)
 
 
 def _advice(finding: Finding) -> Markup:
@@ -166,17 +159,10 @@ def finding_details(finding: Finding, places: list[str], total: int) -> Markup:
 def columns(view: VendorsView) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         show(heading("What to send", "and why, for each vendor"))
-        st.segmented_control(
-            "Show",
-            list(_VIEWS),
-            format_func=_VIEWS.get,
-            required=True,
-            label_visibility="collapsed",
-            **state.bound("vendors_view"),
-        )
+        widgets.choice("tabs", "vendors_view", "Show", _VIEWS)
     chosen = state.current().vendors_view
     if chosen == "value":
-        st.text_area("A value in its original shape", height=140, **state.bound("value", shown=view.value))
+        widgets.entry(st.text_area, "value", "A value in its original shape", shown=view.value, height=140)
     for slot, column in zip(st.columns(len(view.columns), gap="medium"), view.columns, strict=True):
         with slot:
             size = f"{len(column.compact):,} characters, from {view.size:,}" if column.compact else ""
@@ -197,11 +183,7 @@ def _restore_note(column: Column) -> Markup | None:
         return None
     if not column.needs_restore:
         return tag("p.good", symbol("good"), "Answers come back in your own shape.")
-    way_out = (
-        "Drop those nulls, or use restore."
-        if state.current().keep_shape
-        else "No Python? Try Keep the shape."
-    )
+    way_out = "Drop those nulls, or use restore." if state.current().keep_shape else "No Python? Try Keep the shape."
     return tag("p.warn", symbol("warn"), f"Answers need restore. {way_out}")
 
 

@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from strictlab.jsondata.values import clip, count, to_json
-from strictlab.ui.markup import SYMBOLS, Tone, banner, heading, note, pointer, show, symbol, table, tag
+from strictlab.ui.markup import SYMBOLS, Content, Tone, banner, heading, note, pointer, show, symbol, table, tag
 from strictlab.versions.comparison import Comparison, Compatibility, Evidence
 from strictlab.versions.differences import Effect
 from strictlab.views.versions import MAX_ROWS, VersionsView
@@ -38,20 +38,14 @@ def answer(comparison: Comparison) -> None:
             same,
         ],
     ]
-    hint = (
-        None
-        if comparison.changes or harms
-        else "Edit the new schema below, or paste the next version over it."
-    )
+    hint = None if comparison.changes or harms else "Edit the new schema below, or paste the next version over it."
     show(banner(tone, title, hint), table(["", "Old consumer", "New consumer"], rows))
 
 
 def _cell(direction: str, result: Compatibility, evidence: Evidence) -> Markup:
     tone = _TONES[result]
     witness = (
-        tag("div", tag("code", clip(to_json(evidence.witness), 1_000)))
-        if result is Compatibility.BREAKING
-        else None
+        tag("div", tag("code", clip(to_json(evidence.witness), 1_000))) if result is Compatibility.BREAKING else None
     )
     return tag(
         "div",
@@ -65,7 +59,7 @@ def details(view: VersionsView) -> None:
     comparison = view.comparison
     if not comparison.changes:
         return
-    changes = [
+    changes: list[list[Content]] = [
         [
             [tag("strong", each.kind), tag("div", pointer(each.pointer))],
             [
@@ -86,9 +80,7 @@ def details(view: VersionsView) -> None:
         )
         for verb, _, finding in view.findings
     ]
-    moved = [
-        [f"{line:,}", was, now, cause, tag("code", text)] for line, was, now, cause, text in view.moved_rows
-    ]
+    moved = [[f"{line:,}", was, now, cause, tag("code", text)] for line, was, now, cause, text in view.moved_rows]
     show(
         tag(
             "div.across",
@@ -105,9 +97,7 @@ def details(view: VersionsView) -> None:
                 tag("div.stack.tall", findings) if findings else note("None is added or removed."),
             ),
         ),
-        heading(
-            "The Gates page's log, under both", f"{view.moved:,} of {count(view.replayed, 'verdict')} change."
-        ),
+        heading("The Gates page's log, under both", f"{view.moved:,} of {count(view.replayed, 'verdict')} change."),
         banner("warn", "The log could not be replayed", view.replay_fault) if view.replay_fault else None,
         table(["Line", "Old schema", "New schema", "Cause", "Output"], moved) if moved else None,
     )

@@ -73,9 +73,7 @@ APIS = (
         request=_request,
         is_body=lambda body: body.get("type") == "message" and "content" in body and "stop_reason" in body,
         read_body=_read_message,
-        is_event=lambda event: (
-            event.get("type") in ("message_start", "content_block_start", "content_block_delta")
-        ),
+        is_event=lambda event: event.get("type") in ("message_start", "content_block_start", "content_block_delta"),
         join_events=_join_events,
         targets=("anthropic", "anthropic-5.6"),
     ),

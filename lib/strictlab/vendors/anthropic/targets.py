@@ -65,23 +65,19 @@ ANTHROPIC_5_6 = Target(
     },
     other_standard_keywords=UNKNOWN,
     other_keywords=Fact(Support.REFUSED, NEW_IN_5_6, "Claude 5.6 refuses most non-standard keywords."),
-    formats=frozenset(["date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid", "uri"]),
+    formats=frozenset("date-time time date duration email hostname ipv4 ipv6 uuid uri".split()),
     other_formats=Fact(Support.REFUSED, PROBE),
     constructs={
         Construct.ROOT_NOT_OBJECT: UNKNOWN,
         Construct.ROOT_UNION_BESIDE_DEFS: Fact(Support.REFUSED, HEARSAY),
         Construct.OPEN_OBJECT: REFUSED,
-        Construct.MAP: Fact(
-            Support.REFUSED, RULES, "The SDK closes it instead, so it always comes back empty."
-        ),
+        Construct.MAP: Fact(Support.REFUSED, RULES, "The SDK closes it instead, so it always comes back empty."),
         Construct.UNDECLARED_REQUIRED: UNKNOWN,
         Construct.ARRAY_WITHOUT_ITEMS: UNKNOWN,
         Construct.ITEMS_LIST: Fact(Support.REFUSED, github("openclaw/openclaw/issues/98588")),
         Construct.MIN_ITEMS_ABOVE_ONE: REFUSED,
         Construct.UNTYPED: Fact(Support.REFUSED, HEARSAY),
-        Construct.UNTYPED_ENUM: Fact(
-            Support.RISKY, PYDANTIC_AI, "Numeric-looking strings came back as numbers."
-        ),
+        Construct.UNTYPED_ENUM: Fact(Support.RISKY, PYDANTIC_AI, "Numeric-looking strings came back as numbers."),
         Construct.BOOLEAN_SCHEMA: Fact(Support.SDK_REFUSED, PYTHON_SDK),
         Construct.UPPER_CASE_TYPE: Fact(Support.REFUSED, SILENCE),
         Construct.UNSATISFIABLE: UNKNOWN,
@@ -93,26 +89,18 @@ ANTHROPIC_5_6 = Target(
         Construct.BACKREFERENCE: REFUSED,
         Construct.WORD_BOUNDARY: REFUSED,
         Construct.UNICODE_CLASS: UNKNOWN,
-        Construct.WIDE_REPEAT: Fact(
-            Support.RISKY, RULES, "Wide ranges are unsupported; no threshold is given."
-        ),
+        Construct.WIDE_REPEAT: Fact(Support.RISKY, RULES, "Wide ranges are unsupported; no threshold is given."),
         Construct.UNION_WITH_CONSTRAINTS: REFUSED,
         Construct.ALL_OF_NESTED: REFUSED,
         Construct.ALL_OF_CONFLICT: REFUSED,
-        Construct.REF_WITH_SIBLINGS: Fact(
-            Support.UNKNOWN, PYTHON_SDK, "The SDK drops all but the description."
-        ),
+        Construct.REF_WITH_SIBLINGS: Fact(Support.UNKNOWN, PYTHON_SDK, "The SDK drops all but the description."),
         Construct.REF_OUTSIDE_DEFS: UNKNOWN,
         Construct.EXTERNAL_REF: REFUSED,
         Construct.BOTH_DEFS: Fact(Support.REFUSED, PYDANTIC_AI),
         Construct.RECURSION: REFUSED,
-        Construct.ROOT_RECURSION: Fact(
-            Support.RISKY, EARLIER_MODELS, "Claude 5.5 cannot nest a value there."
-        ),
+        Construct.ROOT_RECURSION: Fact(Support.RISKY, EARLIER_MODELS, "Claude 5.5 cannot nest a value there."),
     },
-    tool_constructs=dict.fromkeys(
-        [Construct.ROOT_NOT_OBJECT, Construct.ROOT_UNION, Construct.ROOT_ALL_OF], TOOL_ROOT
-    ),
+    tool_constructs=dict.fromkeys([Construct.ROOT_NOT_OBJECT, Construct.ROOT_UNION, Construct.ROOT_ALL_OF], TOOL_ROOT),
     tool_name=NameRule(r"[a-zA-Z0-9_-]{1,128}", TOOLS),
     tool_key=NameRule(r"[a-zA-Z0-9_.-]{1,64}", github("anthropics/claude-code/issues/79418")),
     budgets={Budget.STRICT_TOOLS: Ceiling(256, Fact(Support.REFUSED, PYDANTIC_AI))},
@@ -127,9 +115,7 @@ ANTHROPIC = replace(
     covers="Every current Claude: the keyword rules of 5.6 with the budgets of 5.5",
     constructs={
         **ANTHROPIC_5_6.constructs,
-        Construct.OPTIONAL_BEFORE_REQUIRED: Fact(
-            Support.RISKY, EARLIER_MODELS, "Claude 5.5 can skip it for good."
-        ),
+        Construct.OPTIONAL_BEFORE_REQUIRED: Fact(Support.RISKY, EARLIER_MODELS, "Claude 5.5 can skip it for good."),
     },
     budgets={
         Budget.OPTIONAL: Ceiling(24, Fact(Support.REFUSED, LIMITS)),

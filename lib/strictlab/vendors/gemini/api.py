@@ -122,22 +122,16 @@ def _field(holder: Json, camel_case: str) -> Json:
 
 
 def _read_content(body: dict[str, Json]) -> list[Reply]:
-    origin = partial(
-        replace, vendor="Gemini", model=_field(body, "modelVersion"), id=_field(body, "responseId")
-    )
+    origin = partial(replace, vendor="Gemini", model=_field(body, "modelVersion"), id=_field(body, "responseId"))
     if blocked := _field(_field(body, "promptFeedback"), "blockReason"):
         return [origin(Reply("", Ending.FILTERED, blocked, "The prompt was blocked."))]
     replies = []
     for candidate in listed(body, "candidates") or [{}]:
         parts = [part for part in listed(candidate.get("content"), "parts") if not part.get("thought")]
         reason = _field(candidate, "finishReason")
-        reply = Reply(
-            "", ENDINGS.get(reason, Ending.UNKNOWN), reason, _field(candidate, "finishMessage") or ""
-        )
+        reply = Reply("", ENDINGS.get(reason, Ending.UNKNOWN), reason, _field(candidate, "finishMessage") or "")
         reply = failure(body["error"], ENDINGS) if body.get("error") else reply
-        calls = [
-            (call["name"], call.get("args") or {}) for part in parts if (call := _field(part, "functionCall"))
-        ]
+        calls = [(call["name"], call.get("args") or {}) for part in parts if (call := _field(part, "functionCall"))]
         replies += origin(reply).holding("".join(part.get("text") or "" for part in parts), calls)
     return replies
 

@@ -111,9 +111,7 @@ GEMINI_OPENAPI = replace(
         ),
         **each("title description default example", Support.ACCEPTED, PYTHON_SDK),
         **each("minLength maxLength pattern minProperties maxProperties", Support.IGNORED, VERTEX_OUTPUT),
-        **each(
-            "additionalProperties", Support.REFUSED, github("ArcReel/ArcReel/pull/2392"), "Even when false."
-        ),
+        **each("additionalProperties", Support.REFUSED, github("ArcReel/ArcReel/pull/2392"), "Even when false."),
         **each("$schema", Support.REFUSED, github("QuantumNous/new-api/pull/1037")),
     },
     other_standard_keywords=UNKNOWN_FIELD,
@@ -123,9 +121,7 @@ GEMINI_OPENAPI = replace(
         Construct.MAP: Fact(
             Support.RISKY, github("googleapis/python-genai/issues/2889"), "It always comes back empty."
         ),
-        Construct.EMPTY_OBJECT: Fact(
-            Support.REFUSED, github("browser-use/browser-use/issues/3786", "2025-12")
-        ),
+        Construct.EMPTY_OBJECT: Fact(Support.REFUSED, github("browser-use/browser-use/issues/3786", "2025-12")),
         Construct.UNDECLARED_REQUIRED: Fact(Support.REFUSED, github("Kilo-Org/kilocode/pull/11955")),
         Construct.KEYS_REORDERED: Fact(Support.RISKY, VERTEX_OUTPUT),
         Construct.ARRAY_WITHOUT_ITEMS: Fact(Support.REFUSED, github("NousResearch/hermes-agent/pull/69924")),

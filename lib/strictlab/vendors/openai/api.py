@@ -32,9 +32,7 @@ def _model(target: str) -> str:
 def _responses_request(target: str, name: str, schema: Json, tool: bool, prompt: str) -> dict[str, Json]:
     body: dict[str, Json] = {"model": _model(target), "input": prompt}
     if not tool:
-        return body | {
-            "text": {"format": {"type": "json_schema", "name": name, "strict": True, "schema": schema}}
-        }
+        return body | {"text": {"format": {"type": "json_schema", "name": name, "strict": True, "schema": schema}}}
     return body | {
         "tools": [{"type": "function", "name": name, "strict": True, "parameters": schema}],
         "tool_choice": {"type": "function", "name": name},
@@ -70,9 +68,7 @@ def _reply(body: dict[str, Json], reason: str | None, refusal: str | None) -> Re
 def _read_response(body: dict[str, Json]) -> list[Reply]:
     items = listed(body, "output")
     messages = [item for item in items if item["type"] == "message"]
-    refusals = [
-        part["refusal"] for item in messages for part in listed(item, "content") if part["type"] == "refusal"
-    ]
+    refusals = [part["refusal"] for item in messages for part in listed(item, "content") if part["type"] == "refusal"]
     text = "".join(
         part["text"]
         for item in messages
@@ -101,9 +97,7 @@ def _join_response_events(events: Events) -> dict[str, Json]:
                 items[event["output_index"]] = {**event["item"], "content": [], "arguments": ""}
             case "response.output_text.delta" | "response.refusal.delta" as kind:
                 part = {"type": kind.split(".")[1], "text": event["delta"], "refusal": event["delta"]}
-                items.setdefault(event["output_index"], {"type": "message", "content": []})["content"].append(
-                    part
-                )
+                items.setdefault(event["output_index"], {"type": "message", "content": []})["content"].append(part)
             case "response.function_call_arguments.delta":
                 items[event["output_index"]]["arguments"] += event["delta"]
     return {**body, "status": "in_progress", "output": list(items.values())}

@@ -17,9 +17,7 @@ from strictlab.vendors.tables import (
     github,
 )
 
-GUIDE = Source(
-    "https://developers.openai.com/api/docs/guides/structured-outputs", "2026-11", Evidence.DOCUMENTED
-)
+GUIDE = Source("https://developers.openai.com/api/docs/guides/structured-outputs", "2026-11", Evidence.DOCUMENTED)
 PYTHON_SDK = Source("https://github.com/openai/openai-python", "2027-01", Evidence.SDK)  # 3.77.0
 NODE_SDK = Source("https://github.com/openai/openai-node", "2026-08", Evidence.SDK)
 JAVA_SDK = Source("https://github.com/openai/openai-java", "2026-08", Evidence.SDK)
@@ -45,9 +43,7 @@ OPENAI = Target(
         ),
         **each("const", Support.ENFORCED, RECORDED_EXCHANGES),
         **each("definitions", Support.ENFORCED, PYTHON_SDK),
-        **each(
-            "minLength maxLength", Support.ENFORCED, PYDANTIC_AI, "Seen in practice; the guide is silent."
-        ),
+        **each("minLength maxLength", Support.ENFORCED, PYDANTIC_AI, "Seen in practice; the guide is silent."),
         **each("title description", Support.ACCEPTED, GUIDE),
         **each("default", Support.ACCEPTED, REF_SIBLINGS, "It has no effect."),
         **each("$schema $id", Support.ACCEPTED, NODE_SDK),
@@ -66,7 +62,7 @@ OPENAI = Target(
     },
     other_standard_keywords=UNKNOWN,
     other_keywords=UNKNOWN,
-    formats=frozenset(["date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"]),
+    formats=frozenset("date-time time date duration email hostname ipv4 ipv6 uuid".split()),
     other_formats=Fact(Support.REFUSED, github("BuilderIO/agent-native/pull/3085")),
     constructs={
         Construct.ROOT_NOT_OBJECT: REFUSED,
@@ -91,9 +87,7 @@ OPENAI = Target(
         Construct.EMPTY_ENUM: UNKNOWN,
         Construct.MIXED_ENUM: Fact(Support.REFUSED, HEARSAY),
         Construct.COMPOSITE_LITERAL: UNKNOWN,
-        Construct.QUOTE_IN_LITERAL: Fact(
-            Support.REFUSED, github("kchanis1223/-SKALA-KVCache_Report_Agent/pull/61")
-        ),
+        Construct.QUOTE_IN_LITERAL: Fact(Support.REFUSED, github("kchanis1223/-SKALA-KVCache_Report_Agent/pull/61")),
         Construct.LOOKAROUND: Fact(Support.REFUSED, github("vercel/ai/pull/21037")),
         Construct.BACKREFERENCE: UNKNOWN,
         Construct.WORD_BOUNDARY: UNKNOWN,

@@ -1,0 +1,1 @@
+"""Benchmarks. Each prints Strictlab beside a baseline measured in the same run."""

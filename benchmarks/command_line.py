@@ -1,0 +1,47 @@
+"""Each command as a whole process."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from benchmarks import inputs
+from benchmarks.timing import median_seconds, report
+
+STRICTLAB = str(Path(sys.executable).with_name("strictlab"))
+BY_HAND = """
+import json, sys, jsonschema
+validator = jsonschema.Draft202012Validator(json.load(open(sys.argv[1])))
+for line in open(sys.argv[2]):
+    try:
+        list(validator.iter_errors(json.loads(json.loads(line)["output"])))
+    except ValueError:
+        pass
+"""
+
+
+def seconds(*words, runs=7):
+    return median_seconds(partial(subprocess.run, list(map(str, words)), capture_output=True, check=False), runs)
+
+
+def main(folder):
+    small, large, log = inputs.REFUND / "schema.json", folder / "large.json", folder / "log.jsonl"
+    large.write_text(json.dumps(inputs.schema_of_size(70_000), indent=2))
+    log.write_text(inputs.refund_log(100_000))
+    baseline = "importing the OpenAI SDK", seconds(sys.executable, "-c", "import openai.lib._pydantic", runs=3)
+    for label, path in (("a small schema", small), ("70 KB", large)):
+        report(f"strictlab check, {label}", seconds(STRICTLAB, "check", path), baseline)
+        report(f"strictlab adapt, {label}", seconds(STRICTLAB, "adapt", path, "--target", "openai"), baseline)
+    report("strictlab diff, a small schema", seconds(STRICTLAB, "diff", small, inputs.REFUND / "schema.v2.json"))
+    by_hand = "a json + jsonschema script", seconds(sys.executable, "-c", BY_HAND, small, log, runs=3)
+    gate = (STRICTLAB, "gate", small, log, "--as", "records")
+    report("strictlab gate, 100,000 records", seconds(*gate, runs=3), by_hand)
+    rules = ("--rules", inputs.REFUND / "rules.yaml", "--example")
+    report("strictlab gate with rules, 100,000 records", seconds(*gate, *rules, runs=3), by_hand)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        main(Path(name))

@@ -1,0 +1,93 @@
+"""The Python API, beside what a user would write instead."""
+
+import copy
+import json
+from decimal import Decimal
+from functools import partial
+from typing import Literal
+
+import anthropic
+import jsonschema
+import pydantic
+
+import strictlab as sl
+from benchmarks import inputs
+from benchmarks.timing import median_seconds, report
+from strictlab.decoding.grammar import Masker, Whitespace, grammar_for
+from strictlab.decoding.vocabulary import embedded
+from strictlab.schema.document import load
+
+
+class Refund(pydantic.BaseModel, extra="forbid"):
+    order_id: str = pydantic.Field(pattern="^[A-Z]-[0-9]+$")
+    action: Literal["refund", "ask"]
+    amount: Decimal = pydantic.Field(ge=0, le=500)
+    note: str = pydantic.Field("", max_length=200)
+
+
+def gates():
+    schema = json.loads((inputs.REFUND / "schema.json").read_text())
+    outputs, validator = list(inputs.refund_outputs(100_000)), jsonschema.Draft202012Validator(schema)
+    two, four = sl.Contract(schema), sl.Contract(schema, (inputs.REFUND / "rules.yaml").read_text())
+    facts, principal = four.rules.example["facts"], four.rules.example["principal"]
+
+    def by_hand():
+        for text in outputs:
+            try:
+                value = json.loads(text)
+            except ValueError:
+                continue
+            list(validator.iter_errors(value))
+
+    def with_pydantic():
+        for text in outputs:
+            try:  # noqa: SIM105 - suppress() would add to the time
+                Refund.model_validate_json(text)
+            except pydantic.ValidationError:
+                pass
+
+    def through(contract):
+        for text in outputs:
+            contract.run(text, None, facts, principal)
+
+    baseline = "json + jsonschema", median_seconds(by_hand, 3)
+    report("gates 1 and 2, 100,000 outputs", median_seconds(partial(through, two)), baseline)
+    report("all four gates, 100,000 outputs", median_seconds(partial(through, four)), baseline)
+    report("a hand-written Pydantic model (the ceiling)", median_seconds(with_pydantic), baseline)
+
+
+def vendors():
+    for size in (1_000, 70_000, 700_000):
+        schema = inputs.schema_of_size(size)
+        peer = "the Anthropic SDK's lossy transform", median_seconds(partial(anthropic.transform_schema, schema))
+        for target in ("openai", "anthropic", "gemini"):
+            seconds = median_seconds(partial(sl.adapt, schema, target))
+            report(f"adapt for {target}, {size // 1000} KB", seconds, peer if target == "anthropic" else None)
+        meta = median_seconds(partial(jsonschema.Draft202012Validator.check_schema, schema), 3)
+        report(f"check, {size // 1000} KB", median_seconds(partial(sl.check, schema, "openai")), ("check_schema", meta))
+        changed = copy.deepcopy(schema)
+        changed["required"] = changed["required"][1:]
+        report(f"compare, {size // 1000} KB", median_seconds(partial(sl.compare, schema, changed), 3))
+
+
+def decoding():
+    item = {"type": "object", "properties": {"name": {"type": "string"}, "count": {"type": "integer"}}}
+    schema = {"type": "array", "items": item}
+    intent = json.dumps([{"name": f"{word} {word}", "count": n} for n, word in enumerate(inputs.WORDS * 40)])
+    for tokens in (200, 2_000):
+        run = partial(sl.decode, schema, intent, max_tokens=tokens)
+        steps = run().steps
+
+        def bare(steps=steps):
+            masker = Masker(grammar_for(load(schema), Whitespace.COMPACT), embedded())
+            for step in steps:
+                masker.matcher.compute_bitmask()
+                masker.matcher.consume_token(step.token)
+
+        report(f"decode, {len(steps):,} tokens", median_seconds(run), ("llguidance's bare loop", median_seconds(bare)))
+
+
+if __name__ == "__main__":
+    gates()
+    vendors()
+    decoding()

@@ -1,0 +1,27 @@
+"""Timing and the table that every benchmark prints."""
+
+import statistics
+import time
+
+
+def median_seconds(function, runs=5):
+    times = []
+    for _ in range(runs):
+        started = time.perf_counter()
+        function()
+        times.append(time.perf_counter() - started)
+    return statistics.median(times)
+
+
+def percentile(values, share):
+    return sorted(values)[min(int(share * len(values)), len(values) - 1)]
+
+
+def report(label, seconds, baseline=None):
+    """`baseline` is a name and its seconds."""
+    versus = ""
+    if baseline:
+        ratio = baseline[1] / seconds
+        versus = f"{ratio:.1f}x the speed of" if ratio >= 1 else f"{1 / ratio:.1f}x the time of"
+        versus += f" {baseline[0]} ({1000 * baseline[1]:,.2f} ms)"
+    print(f"{label:52}{1000 * seconds:>11,.2f} ms  {versus}", flush=True)

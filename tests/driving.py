@@ -1,0 +1,80 @@
+"""Start a server on loopback and drive it in Chromium. The browser tests and the benchmarks share this."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).resolve().parents[1]
+CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+
+
+@contextmanager
+def server(command=(sys.executable, "-m", "streamlit", "run", "app.py"), cwd=ROOT, **environment):
+    """Yields the URL and the process. The port goes in place of PORT, or else in the environment."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = str(probe.getsockname()[1])
+    settings = {"SERVER_ADDRESS": "127.0.0.1", "SERVER_PORT": port, "SERVER_HEADLESS": "true"}
+    settings["BROWSER_GATHER_USAGE_STATS"] = "false"
+    environment = os.environ | {f"STREAMLIT_{name}": value for name, value in settings.items()} | environment
+    words = [port if word == "PORT" else str(word) for word in command]
+    process = subprocess.Popen(words, cwd=cwd, env=environment, stdout=subprocess.DEVNULL)
+    try:
+        _wait_until_healthy(f"http://127.0.0.1:{port}")
+        yield f"http://127.0.0.1:{port}", process
+    finally:
+        process.terminate()
+        process.wait(20)
+
+
+def _wait_until_healthy(url):
+    for _ in range(300):
+        try:
+            return build_opener(ProxyHandler({})).open(f"{url}/_stcore/health").close()
+        except OSError:
+            time.sleep(0.1)
+    raise TimeoutError(f"{url} did not start")
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-background-networking"])
+        yield browser
+        browser.close()
+
+
+def settle(page):
+    page.wait_for_timeout(250)
+    page.wait_for_selector(".stApp[data-test-script-state=notRunning]")
+    page.wait_for_timeout(100)
+
+
+def visit(page, url):
+    page.goto(url)
+    page.wait_for_function("sessionStorage.getItem('strictlab.drafts')")
+    settle(page)
+    return page
+
+
+def editor(page, name):
+    return page.locator(f'[class*="st-key-{name}-"] :is(textarea, input)')
+
+
+def type_into(page, name, text):
+    editor(page, name).fill(text)
+    editor(page, name).press("Control+Enter")
+    settle(page)
+
+
+def upload(page, button, path):
+    page.get_by_role("button", name=button).click()
+    page.locator("input[type=file]").last.set_input_files(path)
