@@ -11,7 +11,6 @@ import time
 from collections import Counter
 from pathlib import Path
 
-
 import strictlab as sl
 from benchmarks.timing import percentile
 from strictlab.decoding.lanes import differences
@@ -48,7 +47,9 @@ def adapting(all_cases):
                     continue
                 changed = [each for each in differences(value, wire.restore(sent)) if each.wanted + each.got != "null"]
                 counts["values restored" if fits(sent) and not changed else "values wrong"] += 1
-        print(f"adapt {target}: p50 {percentile(times, 0.5):.2f} ms, p99 {percentile(times, 0.99):.0f} ms, {dict(counts)}")
+        print(
+            f"adapt {target}: p50 {percentile(times, 0.5):.2f} ms, p99 {percentile(times, 0.99):.0f} ms, {dict(counts)}"
+        )
 
 
 def decoding(all_cases):
@@ -104,7 +105,9 @@ def comparing(all_cases):
         counts["pairs"] += 1
         counts["definite both ways"] += "unknown" not in (result.backward, result.forward)
         accepts = load(changed.standard).validator.is_valid
-        counts["compatible, but a known instance breaks"] += result.backward == "compatible" and not all(map(accepts, instances))
+        counts["compatible, but a known instance breaks"] += result.backward == "compatible" and not all(
+            map(accepts, instances)
+        )
     print(f"compare: {dict(counts)}, p50 {percentile(times, 0.5):.1f} ms, p99 {percentile(times, 0.99):.0f} ms")
 
 

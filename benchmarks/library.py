@@ -2,6 +2,7 @@
 
 import copy
 import json
+from datetime import date
 from decimal import Decimal
 from functools import partial
 from typing import Literal
@@ -25,11 +26,25 @@ class Refund(pydantic.BaseModel, extra="forbid"):
     note: str = pydantic.Field("", max_length=200)
 
 
-def gates():
-    schema = json.loads((inputs.REFUND / "schema.json").read_text())
-    outputs, validator = list(inputs.refund_outputs(100_000)), jsonschema.Draft202012Validator(schema)
-    two, four = sl.Contract(schema), sl.Contract(schema, (inputs.REFUND / "rules.yaml").read_text())
-    facts, principal = four.rules.example["facts"], four.rules.example["principal"]
+class Item(pydantic.BaseModel, extra="forbid"):
+    name: str
+    quantity: int = pydantic.Field(ge=1)
+    unit_price: Decimal = pydantic.Field(ge=0, decimal_places=2)
+
+
+class Invoice(pydantic.BaseModel, extra="forbid"):
+    number: str
+    issued: date
+    due: date
+    items: list[Item] = pydantic.Field(min_length=1)
+    total: Decimal = pydantic.Field(ge=0, decimal_places=2)
+
+
+def gates(sample, outputs, model):
+    schema = json.loads((inputs.SAMPLES / sample / "schema.json").read_text())
+    validator = jsonschema.Draft202012Validator(schema)
+    two, four = sl.Contract(schema), sl.Contract(schema, (inputs.SAMPLES / sample / "rules.yaml").read_text())
+    facts, principal = four.rules.example.get("facts"), four.rules.example["principal"]
 
     def by_hand():
         for text in outputs:
@@ -42,7 +57,7 @@ def gates():
     def with_pydantic():
         for text in outputs:
             try:  # noqa: SIM105 - suppress() would add to the time
-                Refund.model_validate_json(text)
+                model.model_validate_json(text)
             except pydantic.ValidationError:
                 pass
 
@@ -51,9 +66,9 @@ def gates():
             contract.run(text, None, facts, principal)
 
     baseline = "json + jsonschema", median_seconds(by_hand, 3)
-    report("gates 1 and 2, 100,000 outputs", median_seconds(partial(through, two)), baseline)
-    report("all four gates, 100,000 outputs", median_seconds(partial(through, four)), baseline)
-    report("a hand-written Pydantic model (the ceiling)", median_seconds(with_pydantic), baseline)
+    report(f"{sample}: gates 1 and 2, {len(outputs):,} outputs", median_seconds(partial(through, two)), baseline)
+    report(f"{sample}: all four gates", median_seconds(partial(through, four)), baseline)
+    report(f"{sample}: a Pydantic model (the ceiling)", median_seconds(with_pydantic), baseline)
 
 
 def vendors():
@@ -88,6 +103,7 @@ def decoding():
 
 
 if __name__ == "__main__":
-    gates()
+    gates("refund", list(inputs.refund_outputs(100_000)), Refund)
+    gates("invoice", list(inputs.invoice_outputs(100_000)), Invoice)
     vendors()
     decoding()

@@ -12,10 +12,10 @@ import psutil
 import websockets
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from tests.driving import server
 
 from benchmarks import inputs
 from benchmarks.timing import percentile
-from tests.driving import server
 
 VISITORS, PAUSE, DURATION = 30, 5, 60
 REFUND = (inputs.REFUND / "schema.json").read_text()
@@ -95,7 +95,9 @@ async def main(url, process):
             pass
     end, times, errors = time.monotonic() + DURATION, [], []
     room = [visitor(url, number, end, times, errors) for number in range(VISITORS)]
-    peak, (ended, sent), *_ = await asyncio.gather(peak_memory(psutil.Process(process.pid), end), nuisance(url, end), *room)
+    peak, (ended, sent), *_ = await asyncio.gather(
+        peak_memory(psutil.Process(process.pid), end), nuisance(url, end), *room
+    )
     print(
         f"{len(times)} edits by {VISITORS} visitors: median {1000 * percentile(times, 0.5):.0f} ms, "
         f"p95 {1000 * percentile(times, 0.95):.0f} ms, {len(errors)} errors, peak {peak / 1e6:.0f} MB. "

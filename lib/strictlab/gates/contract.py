@@ -8,6 +8,7 @@ from strictlab import limits
 from strictlab.errors import InputError
 from strictlab.gates import repair as repairs
 from strictlab.gates.expressions.fields import unknown_fields
+from strictlab.gates.expressions.values import Scope
 from strictlab.gates.report import Action, Gate, GateStatus, Problem, Report, Verdict, feedback_for
 from strictlab.gates.response_gate import judge_reply
 from strictlab.gates.rule_gate import Failure, RuleGate
@@ -23,6 +24,8 @@ from strictlab.vendors import target_named
 from strictlab.vendors.replies import Reply
 
 _SURELY_SMALL = limits.OUTPUT_SIZE.maximum // 4
+# A frozen dataclass sets its fields one slow call at a time, which would double the cost of a report.
+_new, _set = object.__new__, object.__setattr__
 _RETRIED = (Action.REGENERATE, Action.REPAIR_FIELD)
 
 
@@ -31,6 +34,8 @@ class Contract:
         self.document = load(schema)
         self.rules = read_rules(rules) if rules else RulesFile()
         self.schema_gate = SchemaGate(self.document)
+        self._is_valid = self.document.validator.is_valid
+        self._text_is_valid = self.document.validator.text_test
         self._rule_gates = [RuleGate(gate, listed) for gate, listed in self.rules.gates.items()]
         self._adaptations: dict[tuple[str, bool], Adaptation] = {}
         self._statuses = {stop: self._statuses_when(stop) for stop in (*Gate, None)}
@@ -96,18 +101,22 @@ class Contract:
                 value = wire.restore(value)
             except InputError as error:
                 return self._stopped(Gate.SCHEMA, _not_restorable(error, wire), repaired)
-        if not self.schema_gate.is_valid(value):
+        if not (self._text_is_valid(text) if self._text_is_valid and wire is None else self._is_valid(value)):
             if repair:
                 value, recased = repairs.fix_enum_case(value, self.schema_gate)
                 repaired = [*repaired, *recased]
-            if not repair or not self.schema_gate.is_valid(value):
+            if not repair or not self._is_valid(value):
                 return self._stopped(Gate.SCHEMA, self._not_valid(value, wire), repaired)
-        for gate in self._rule_gates:
-            if failure := gate.run({"output": value, "input": input, "facts": facts, "principal": principal}):
-                return self._stopped(gate.gate, failure, repaired)
-        # A frozen dataclass sets its fields one slow call at a time, which would double the cost of a pass.
-        report = object.__new__(Report)
-        report.__dict__.update(self._passed, value=value, repairs=tuple(repaired))
+        if self._rule_gates:
+            scope = Scope({"output": value, "input": input, "facts": facts, "principal": principal})
+            for gate in self._rule_gates:
+                if failure := gate.run(scope):
+                    return self._stopped(gate.gate, failure, repaired)
+        report, fields = _new(Report), self._passed.copy()
+        fields["value"] = value
+        if repaired:
+            fields["repairs"] = tuple(repaired)
+        _set(report, "__dict__", fields)
         return report
 
     def as_duplicate(self, report: Report) -> Report:
@@ -124,7 +133,18 @@ class Contract:
     def _stopped(self, gate: Gate, failure: Failure, repaired: Sequence[str] = ()) -> Report:
         verdict, action, problems = failure
         feedback = feedback_for(problems) if action in _RETRIED else ""
-        return Report(verdict, gate, problems, None, tuple(repaired), self._statuses[gate], action, feedback)
+        report = _new(Report)
+        report.__dict__.update(
+            verdict=verdict,
+            stopped_at=gate,
+            problems=problems,
+            value=None,
+            repairs=tuple(repaired),
+            gates=self._statuses[gate],
+            next_action=action,
+            feedback=feedback,
+        )
+        return report
 
     def _statuses_when(self, stop: Gate | None) -> Mapping[Gate, GateStatus]:
         statuses, status = {}, GateStatus.PASSED

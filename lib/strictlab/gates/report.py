@@ -84,8 +84,8 @@ class Report:
 
 
 def feedback_for(problems: tuple[Problem, ...]) -> str:
-    lines = dict.fromkeys(
-        f"- {problem.path or '(root)'}: {problem.code}{': ' if problem.expected else ''}{problem.expected}"
-        for problem in problems[:20]
-    )
-    return "\n".join(["The output was not accepted. Correct these and send the whole JSON value again.", *lines])
+    text = "The output was not accepted. Correct these and send the whole JSON value again."
+    for problem in problems[:20]:
+        line = f"\n- {problem.path or '(root)'}: {problem.code}{': ' if problem.expected else ''}{problem.expected}"
+        text += "" if line in text else line
+    return text

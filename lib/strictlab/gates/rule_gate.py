@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from strictlab.gates.expressions.values import RuleError, Scope, Value
+from strictlab.gates.expressions.functions import truth
+from strictlab.gates.expressions.values import MAX_STEPS, RuleError, Scope, Value
 from strictlab.gates.report import Action, Gate, Problem, Verdict
 from strictlab.gates.rules_file import OUTCOMES, Rule
 
@@ -19,33 +20,36 @@ class Failure(NamedTuple):
 class RuleGate:
     def __init__(self, gate: Gate, rules: list[Rule]) -> None:
         self.gate = gate
-        self.rules = rules
+        self._compiled = [(rule, rule.when and rule.when.evaluate, rule.require.evaluate) for rule in rules]
+        self._needs_a_rule = gate is Gate.AUTHORIZATION
         read = {name for rule in rules for expression in rule.expressions for name in expression.inputs}
         self.trusted = [name for name in ("facts", "principal") if name in read]
 
-    def run(self, names: dict[str, Value]) -> Failure | None:
+    def run(self, scope: Scope) -> Failure | None:
         for name in self.trusted:
-            if names[name] is None:
+            if scope.names[name] is None:
                 problem = Problem(f"missing_{name}", "", f"The rules read {name}, but the caller gave none.")
                 return Failure(Verdict.REJECT, _action_for_missing(name), (problem,))
         failures, applied = [], False
-        for rule in self.rules:
-            scope = Scope(names)
+        for rule, when, require in self._compiled:
+            scope.steps = MAX_STEPS
             try:
-                if rule.when and not rule.when.holds(scope):
+                if when and (applies := when(scope)) is not True and (applies is False or not truth(applies)):
                     continue
                 applied = True
-                if not rule.require.holds(scope):
-                    failures.append(self._broken(rule, names))
+                if (holds := require(scope)) is not True and not truth(holds):
+                    failures.append(self._broken(rule, scope.names))
             except RuleError as error:
                 failures.append(self._unevaluated(rule, error))
             except RecursionError:
                 failures.append(self._unevaluated(rule, RuleError("The data nests too deeply.")))
         if failures:
+            if len(failures) == 1:
+                return failures[0]
             verdict = min((failure.verdict for failure in failures), key=OUTCOMES.index)
             action = min((failure.action for failure in failures), key=_URGENCY.index)
             return Failure(verdict, action, tuple(failure.problems[0] for failure in failures))
-        if not applied and self.gate is Gate.AUTHORIZATION:
+        if not applied and self._needs_a_rule:
             problem = Problem("no_rule_applies", "", "No authorization rule applies to this output, so none allows it.")
             return Failure(Verdict.REJECT, Action.STOP, (problem,))
         return None

@@ -35,7 +35,6 @@ _OTHERS = {
 class SchemaGate:
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.is_valid = document.validator.is_valid
         self._locate = lru_cache(maxsize=2_048)(self._walk)
 
     @cached_property

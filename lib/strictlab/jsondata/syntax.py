@@ -68,6 +68,7 @@ _PARSER_WORDS = {
     "escape": "bad_escape",
     "recursion": "too_deep",
 }
+_DEEPEST = limits.NESTING.maximum
 _SCANNER = json.JSONDecoder(parse_float=len, parse_int=len)
 
 
@@ -94,8 +95,7 @@ def parse(text: str) -> Json:
         raise NotJson.at(text, error.start, "bad_unicode") from None
     except (ValueError, InvalidOperation) as error:
         raise NotJson.at(text, *_diagnose(text, data, str(error))) from None
-    deepest = limits.NESTING.maximum
-    if len(data) > deepest and data.count(b"[") + data.count(b"{") > deepest and depth_of(value) > deepest:
+    if len(data) > 2 * _DEEPEST and data.count(b"[") + data.count(b"{") > _DEEPEST and depth_of(value) > _DEEPEST:
         raise NotJson.at(text, 0, "too_deep")
     return value
 
@@ -140,6 +140,8 @@ def _diagnose(text: str, data: bytes, message: str) -> tuple[int, str]:
         return 0, "empty"
     if _THINK_TAG.match(text, start):
         return start, "think_block"
+    if text.startswith("```", start):
+        return start, "code_fence"
     complaint, offset = _locate(data, message)
     if complaint.startswith("Detected duplicate key"):
         key = list(re.finditer(STRING, text[: offset + 1]))[-1]

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import Any
 
 import jsonschema_rs
 from jsonschema_rs import ValidationError
@@ -26,11 +27,21 @@ class Validator:
     def __init__(self, schema: Schema, draft: Draft = Draft.V2020, *, formats: bool = True) -> None:
         # Zod writes `format: uuid` under draft-07, which would otherwise go unchecked.
         newer = _newer_formats() if formats and draft.ignores_ref_siblings else None
-        self._engine = _CLASSES[draft](schema, offline=True, validate_formats=formats, formats=newer)
+        self._schema = schema
+        self._options: dict[str, Any] = {"offline": True, "validate_formats": formats, "formats": newer}
+        self._engine = _CLASSES[draft](schema, **self._options)
         self._is_draft_4 = draft is Draft.V4
         self.is_valid: Callable[[Json], bool] = (
             (lambda value: self._engine.is_valid(_whole_as_int(value))) if self._is_draft_4 else self._engine.is_valid
         )
+
+    @cached_property
+    def text_test(self) -> Callable[[str], bool] | None:
+        """The same judgement on strict JSON text, which spares turning each decimal back into digits."""
+        if self._is_draft_4:
+            return None
+        draft = getattr(jsonschema_rs, type(self._engine).__name__.removesuffix("Validator"))
+        return jsonschema_rs.JsonTextValidator(self._schema, draft, **self._options).is_valid
 
     def errors(self, value: Json) -> Iterator[ValidationError]:
         return self._engine.iter_errors(_whole_as_int(value) if self._is_draft_4 else value)

@@ -33,7 +33,9 @@ def _bars(text_colour: str) -> dict[str, Any]:
             "label:N",
             sort=None,
             title=None,
-            axis=alt.Axis(labelLimit=230, ticks=False, labelFlush=False, labelBaseline="middle", labelColor=text_colour),
+            axis=alt.Axis(
+                labelLimit=230, ticks=False, labelFlush=False, labelBaseline="middle", labelColor=text_colour
+            ),
         )
     )
     x = alt.X("onward:Q", axis=None)

@@ -19,26 +19,42 @@ _NEEDS_NO_CHECK = frozenset([int, str, bool, list, dict])
 
 
 def path(name: str, keys: Sequence[str], *, is_input: bool) -> Callable[[Scope], Value]:
-    def evaluate(scope: Scope) -> Value:
-        value = scope.names[name]
-        for key in keys:
-            if type(value) is not dict or key not in value:
-                break
-            value = value[key]
-        else:
-            if type(value) in _NEEDS_NO_CHECK:
-                return value
+    """Rules spend most of their time here, so plain data takes a short cut and all else goes the careful way."""
+
+    def careful(scope: Scope) -> Value:
         start = scope.names[name]
         if start is None and is_input and name != "output":
             raise RuleError(f"No {name} was given.", name)
         return follow(admit(start) if is_input else start, keys, name)
 
-    return evaluate
+    def output_field(scope: Scope) -> Value:
+        try:
+            return scope.names["output"][first]
+        except (KeyError, TypeError):
+            return careful(scope)
+
+    def one_key(scope: Scope) -> Value:
+        holder = scope.names[name]
+        if type(holder) is dict and (value := holder.get(first)) is not None:
+            return value if type(value) in _NEEDS_NO_CHECK else admit(value)
+        return careful(scope)
+
+    def two_keys(scope: Scope) -> Value:
+        outer = scope.names[name]
+        if type(outer) is dict and type(inner := outer.get(first)) is dict and (value := inner.get(last)) is not None:
+            return value if type(value) in _NEEDS_NO_CHECK else admit(value)
+        return careful(scope)
+
+    if not 0 < len(keys) <= 2:
+        return careful
+    first, last = keys[0], keys[-1]
+    return two_keys if len(keys) == 2 else output_field if name == "output" else one_key
 
 
 def follow(value: Value, keys: Sequence[str], label: str) -> Value:
     for key in keys:
-        value, label = member(value, key, label), f"{label}.{key}"
+        value = admit(value[key]) if type(value) is dict and key in value else member(value, key, label)
+        label = f"{label}.{key}"
     return value
 
 

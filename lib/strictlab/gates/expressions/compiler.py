@@ -12,7 +12,6 @@ from strictlab.gates.expressions import access
 from strictlab.gates.expressions.functions import FUNCTIONS, items_of, truth
 from strictlab.gates.expressions.values import (
     NUMBERS,
-    RuleError,
     Scope,
     Value,
     calculate,
@@ -26,7 +25,6 @@ _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv:
 _ORDERINGS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
 
 Evaluate = Callable[[Scope], Value]
-_Test = Callable[[Value, Value, Scope], bool]
 
 
 def did_you_mean(word: str, known: list[str]) -> str:
@@ -106,22 +104,15 @@ class Compiler:
         return lambda scope: access.part(base(scope), start(scope), stop(scope), scope)
 
     def _comparison(self, node: ast.Compare) -> Evaluate:
-        first = self.compile(node.left)
-        links = [(_test(op), self.compile(operand)) for op, operand in zip(node.ops, node.comparators, strict=True)]
-        if len(links) == 1:
-            [(test, second)] = links
-            return lambda scope: test(first(scope), second(scope), scope)
-
-        def chain(scope: Scope) -> bool:
-            left = first(scope)
-            for test, operand in links:
-                right = operand(scope)
-                if not test(left, right, scope):
-                    return False
-                left = right
-            return True
-
-        return chain
+        """`a < b < c` is `a < b and b < c`, with `b` worked out once."""
+        left, tests = self.compile(node.left), []
+        for op, operand in zip(node.ops, node.comparators, strict=True):
+            right = following = self.compile(operand)
+            if operand is not node.comparators[-1]:
+                right, following = _kept(right, f"operand at {operand.col_offset}")
+            tests.append(_test(op, left, right, operand))
+            left = following
+        return tests[0] if len(tests) == 1 else _boolean(tests, decisive=False)
 
     def _call(self, node: ast.Call) -> Evaluate:
         """`text.lower()` is another way to write `lower(text)`."""
@@ -136,6 +127,11 @@ class Compiler:
             inspect.signature(function).bind(None, *arguments)
         except TypeError as error:
             raise InputError(f"Wrong arguments in {self.text_of(node)}: {error}.") from None
+        if len(arguments) == 1:
+            [only] = arguments
+            return lambda scope: function(scope, only(scope))
+        if name in ("min", "max") and len(arguments) == 2:
+            return _pick(operator.le if name == "min" else operator.ge, *arguments)
         return lambda scope: function(scope, *[argument(scope) for argument in arguments])
 
     def _comprehension(self, node: ast.ListComp | ast.GeneratorExp) -> Evaluate:
@@ -171,6 +167,16 @@ def _constant(value: Value) -> Evaluate:
     return lambda scope: value
 
 
+def _kept(evaluate: Evaluate, name: str) -> tuple[Evaluate, Evaluate]:
+    """One function that works a value out and keeps it, and one that recalls it."""
+
+    def keep(scope: Scope) -> Value:
+        scope.names[name] = value = evaluate(scope)
+        return value
+
+    return keep, lambda scope: scope.names[name]
+
+
 def _boolean(operands: list[Evaluate], decisive: bool) -> Evaluate:
     def evaluate(scope: Scope) -> bool:
         for operand in operands:
@@ -181,24 +187,36 @@ def _boolean(operands: list[Evaluate], decisive: bool) -> Evaluate:
     return evaluate
 
 
-def _test(op: ast.cmpop) -> _Test:
-    if isinstance(op, (ast.Eq, ast.Is)):
-        return equal
-    if isinstance(op, (ast.NotEq, ast.IsNot)):
-        return lambda left, right, scope: not equal(left, right, scope)
-    if isinstance(op, ast.In):
-        return access.contains
-    if isinstance(op, ast.NotIn):
-        return lambda item, holder, scope: not access.contains(item, holder, scope)
+def _pick(prefers_first: Callable[[Value, Value], bool], left: Evaluate, right: Evaluate) -> Evaluate:
+    """min or max of two values, the commonest call in a rule."""
+
+    def evaluate(scope: Scope) -> Value:
+        first, second = left(scope), right(scope)
+        if type(first) not in NUMBERS or type(second) not in NUMBERS:
+            check_ordered(first, second)
+        return first if prefers_first(first, second) else second
+
+    return evaluate
+
+
+def _test(op: ast.cmpop, left: Evaluate, right: Evaluate, right_node: ast.expr) -> Evaluate:
+    match op, right_node:
+        case ast.Eq(), ast.Constant(value=str() as text):
+            return lambda scope: left(scope) == text
+        case ast.Eq() | ast.Is(), _:
+            return lambda scope: equal(left(scope), right(scope), scope)
+        case ast.NotEq() | ast.IsNot(), _:
+            return lambda scope: not equal(left(scope), right(scope), scope)
+        case ast.In() | ast.NotIn(), _:
+            wanted = isinstance(op, ast.In)
+            return lambda scope: access.contains(left(scope), right(scope), scope) is wanted
     compare = _ORDERINGS[type(op)]
 
-    def ordered(left: Value, right: Value, scope: Scope) -> bool:
-        if type(left) not in NUMBERS or type(right) not in NUMBERS:
-            check_ordered(left, right)
-            scope.spend_on(left)
-        try:
-            return bool(compare(left, right))
-        except ArithmeticError:
-            raise RuleError("These numbers cannot be compared.") from None
+    def ordered(scope: Scope) -> Value:
+        first, second = left(scope), right(scope)
+        if type(first) not in NUMBERS or type(second) not in NUMBERS:
+            check_ordered(first, second)
+            scope.spend_on(first)
+        return compare(first, second)
 
     return ordered

@@ -8,7 +8,7 @@ import warnings
 from strictlab import limits
 from strictlab.errors import InputError
 from strictlab.gates.expressions.compiler import Compiler
-from strictlab.gates.expressions.values import RuleError, Scope, Value, describe
+from strictlab.gates.expressions.values import Scope, Value
 from strictlab.gates.expressions.working import compile_working
 
 _HINTS = {
@@ -28,12 +28,6 @@ class Expression:
         self.evaluate = compiler.compile(self.tree)
         self.inputs = frozenset(compiler.inputs)
         self._working = compile_working(self.tree, compiler)
-
-    def holds(self, scope: Scope) -> bool:
-        result = self.evaluate(scope)
-        if type(result) is not bool:
-            raise RuleError(f"It gave {describe(result)}, not true or false.")
-        return result
 
     def working(self, names: dict[str, Value]) -> str:
         """The expression with each field and each comprehension replaced by its value."""

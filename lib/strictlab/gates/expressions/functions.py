@@ -54,7 +54,7 @@ def items_of(scope: Scope, value: Value) -> list[Value]:
     if type(value) is not list:
         raise RuleError(f"Expected a list, not {describe(value)}.")
     scope.spend(len(value))
-    return [admit_item(item) for item in value]
+    return [item if type(item) is dict else admit_item(item) for item in value]
 
 
 def _object(scope: Scope, value: Value) -> dict[str, Value]:
@@ -253,6 +253,6 @@ def _date(scope: Scope, text: Value) -> datetime:
         return text
     try:
         moment = datetime.fromisoformat(_text(scope, text))
-        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        return moment.astimezone(UTC) if moment.tzinfo else datetime.combine(moment, moment.time(), UTC)
     except (ValueError, OverflowError):
         raise RuleError(f"{written(text)} is not an ISO 8601 date.") from None

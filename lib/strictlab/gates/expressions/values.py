@@ -1,5 +1,6 @@
 """The values of the rule language, and exact arithmetic on them."""
 
+import math
 import operator
 from collections.abc import Callable
 from datetime import datetime, timedelta
@@ -9,7 +10,7 @@ from typing import Any, TypeAlias
 
 from strictlab import limits
 from strictlab.jsondata import syntax
-from strictlab.jsondata.values import clip, identity, kind_of, to_json
+from strictlab.jsondata.values import clip, exact, identity, kind_of, to_json
 from strictlab.schema.phrases import a_type
 
 Value: TypeAlias = Any
@@ -17,8 +18,9 @@ Value: TypeAlias = Any
 
 NUMBERS = frozenset([int, Decimal, Fraction])
 READY = frozenset([*NUMBERS, str, bool, type(None), list, dict])
+MAX_STEPS = limits.EXPRESSION_STEPS.maximum
 _DIGITS = limits.NUMBER_SIZE.maximum
-_LARGEST = 10**_DIGITS
+_SMALLEST, _LARGEST = -(10**_DIGITS), 10**_DIGITS
 _EXACT = Context(prec=_DIGITS, Emax=_DIGITS, Emin=-_DIGITS, traps=[Inexact, InvalidOperation, Overflow, Underflow])
 
 
@@ -37,7 +39,7 @@ class Scope:
 
     def __init__(self, names: dict[str, Value]) -> None:
         self.names = names
-        self.steps = limits.EXPRESSION_STEPS.maximum
+        self.steps = MAX_STEPS
 
     def spend(self, steps: int) -> None:
         self.steps -= steps
@@ -62,6 +64,8 @@ def admit(value: object) -> Value:
     """A caller's value as the rules see it: through its JSON text, so that no Python object gets in."""
     if type(value) in READY and (type(value) is not Decimal or value.is_finite()):
         return value
+    if type(value) is float and math.isfinite(value):
+        return exact(value)
     try:
         return syntax.parse(to_json(value))
     except (TypeError, ValueError, RecursionError):
@@ -92,13 +96,15 @@ def written(value: Value, width: int = 60) -> str:
 
 
 def equal(left: Value, right: Value, scope: Scope) -> bool:
-    if type(left) is not type(right):
-        return type(left) in NUMBERS and type(right) in NUMBERS and bool(left == right)
-    if type(left) in (list, dict):
+    kind = type(left)
+    if kind is str and len(left) < 1_000:
+        return left == right  # type: ignore[no-any-return]
+    if kind is not type(right):
+        return kind in NUMBERS and type(right) in NUMBERS and bool(left == right)
+    if kind is list or kind is dict:
         scope.spend_on([left, right])
         return identity(left) == identity(right)
-    if type(left) is str and len(left) > 1000:
-        scope.spend_on(left)
+    scope.spend_on(left)
     return bool(left == right)
 
 
@@ -109,7 +115,7 @@ def check_ordered(left: Value, right: Value) -> None:
 
 
 def whole(value: Value) -> int:
-    if type(value) not in NUMBERS or not -_LARGEST < value < _LARGEST or value != int(value):
+    if type(value) not in NUMBERS or not _SMALLEST < value < _LARGEST or value != int(value):
         raise RuleError(f"Expected a whole number, not {written(value)}.")
     return int(value)
 
@@ -144,21 +150,19 @@ _OPERATIONS: dict[str, tuple[_Operation, _Operation | None]] = {
 def calculate(sign: str, left: Value, right: Value, scope: Scope) -> Value:
     """Exact, or an error: nothing is ever rounded."""
     general, decimal = _OPERATIONS[sign]
+    if decimal and type(left) is int is type(right) and _SMALLEST < (result := general(left, right)) < _LARGEST:
+        return result
     if type(left) not in NUMBERS or type(right) not in NUMBERS:
         return _calculate_with_others(sign, left, right, scope)
     try:
         if decimal is None or type(left) is Fraction or type(right) is Fraction:
             scope.spend(10)
             return from_fraction(Fraction(general(as_fraction(left), as_fraction(right))))
-        if type(left) is not int or type(right) is not int:
-            return decimal(left, right)
-        if -_LARGEST < (result := general(left, right)) < _LARGEST:
-            return result
+        return decimal(left, right)
     except ZeroDivisionError:
         raise RuleError("Division by zero.") from None
     except DecimalException:
-        pass
-    raise RuleError(limits.NUMBER_SIZE.breach)
+        raise RuleError(limits.NUMBER_SIZE.breach) from None
 
 
 def _calculate_with_others(sign: str, left: Value, right: Value, scope: Scope) -> Value:
@@ -166,8 +170,9 @@ def _calculate_with_others(sign: str, left: Value, right: Value, scope: Scope) -
         scope.spend((len(left) + len(right)) // (5 if type(left) is str else 1))
         return left + right
     if type(left) is datetime and type(right) is datetime and sign == "-":
-        tick = timedelta(microseconds=1)
-        return from_fraction(Fraction((left - right) // tick, timedelta(days=1) // tick))
+        gap = left - right
+        microseconds = gap.seconds * 10**6 + gap.microseconds
+        return from_fraction(gap.days + Fraction(microseconds, 86_400 * 10**6)) if microseconds else gap.days
     if type(left) is datetime and type(right) in NUMBERS and sign in ("+", "-"):
         try:
             return _OPERATIONS[sign][0](left, timedelta(days=whole(right)))
