@@ -7,10 +7,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.driving import chromium, editor, server, settle, type_into, upload, visit
-
 from benchmarks import inputs
 from benchmarks.timing import report
+from tests.driving import chromium, editor, server, settle, type_into, upload, visit
 
 EMPTY_PAGE = 'import streamlit as st\nst.html(f\'<p class="sl">{st.text_area("Text", key="text-0")}</p>\')\n'
 # The clock runs in the page: from the key press to the first frame that shows the marker.

@@ -12,10 +12,10 @@ import psutil
 import websockets
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from tests.driving import server
 
 from benchmarks import inputs
 from benchmarks.timing import percentile
+from tests.driving import server
 
 VISITORS, PAUSE, DURATION = 30, 5, 60
 REFUND = (inputs.REFUND / "schema.json").read_text()

@@ -9,9 +9,9 @@ steps:
     set: {page: vendors}
     expect: {refused_by: [openai, anthropic]}
   - title: What a mask changes
-    text: The model wants a string age, the wrong case and an extra key. The output is valid, and parts of it are invented.
+    text: The model wants a string age, the wrong case and an extra key. The output fits the schema, parts of it are invented, and a rule still objects.
     set: {page: decode}
-    expect: {verdict: pass, changed: /age}
+    expect: {stopped_at: business, changed: /age}
   - title: "Strict still fails: a relaxed schema"
     text: Anthropic's grammar has no minimum, so -5 gets through and only gate 2 stops it. Switch to OpenAI to see it bent instead.
     set:

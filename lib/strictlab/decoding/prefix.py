@@ -72,6 +72,8 @@ def check_prefix(schema: SchemaLike, text: str) -> PrefixCheck:
         return PrefixCheck(PrefixStatus.COMPLETE, f"This is a complete value.{but}", None, allows)
     if is_alive:
         return PrefixCheck(PrefixStatus.PREFIX, "This is not complete, but it can still become a valid value.")
+    if masker.is_complete:
+        accepted = len(data) - len(data[accepted:].lstrip(syntax.WHITESPACE.encode()))
     offset = offsets[accepted] if accepted < len(data) else end
     line, column = line_and_column(text, offset)
     reason = Reasons(grammar.document).why(Position().after(data[:accepted]), data[accepted:] or b"\\")

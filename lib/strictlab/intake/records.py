@@ -117,7 +117,7 @@ def find_header(lines: list[str], columns: Mapping[str, str]) -> tuple[int, str,
     renames = {_plain_name(theirs): ours for ours, theirs in columns.items()}
     for index, line in enumerate(lines[:_HEADER_SEARCH]):
         for delimiter in ",;\t|":
-            cells = next(csv.reader([line[:10_000].rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True), [])
+            cells = next(csv.reader(line[:10_000].splitlines()[:1], delimiter=delimiter, skipinitialspace=True), [])
             names = [renames.get(name, "" if name in columns else name) for name in map(_plain_name, cells)]
             if "output" in names or "response" in names:
                 return index, delimiter, names

@@ -38,8 +38,8 @@ def example_text(shape: Shape, variant: int = 0, length: int | None = None) -> s
     shortest, longest = size_range(shape, "Length")
     if length is None and (known := _FORMATS.get(shape.bound("format"))):
         return known
-    if (pattern := shape.bound("pattern")) and (text := _matching(pattern, length or shortest + variant)) is not None:
-        return text
+    if (pattern := shape.bound("pattern")) and (text := _matching(pattern, length or shortest)) is not None:
+        return (_matching(pattern, len(text) + variant) or text) if variant else text
     if length is None:
         length = int(min(max(shortest, 4), longest))
     word = str(variant) * bool(variant) + "text"

@@ -16,7 +16,8 @@ PAGES = {
 
 
 def main() -> None:
-    st.set_page_config(page_icon=":material/data_object:", layout="wide")
+    # A Material icon as the favicon would be fetched from another host.
+    st.set_page_config(page_icon=markup.asset("icon.svg"), layout="wide")
     st.logo(markup.asset("logo.svg"), size="medium")
     pages = {
         name: st.Page(

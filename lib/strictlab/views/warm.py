@@ -3,6 +3,7 @@
 import gc
 import os
 from importlib import import_module
+from multiprocessing import spawn
 
 # Each BLAS thread reserves memory that would count against a job's cap.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -17,3 +18,5 @@ for _name in (
     import_module(f"strictlab.{_name}")
 import_module("strictlab.decoding.vocabulary").embedded()
 gc.freeze()
+# A new worker would otherwise run its parent's __main__ again, and Streamlit puts a page's script there.
+vars(spawn).update(_fixup_main_from_path=lambda path: None, _fixup_main_from_name=lambda name: None)

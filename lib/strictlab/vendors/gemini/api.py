@@ -27,11 +27,11 @@ ENDINGS = endings(
 )
 MODEL = "gemini-3.8-flash"
 EXAMPLE = f"""\
-import httpx
+import requests
 import strictlab as sl
 
 wire = sl.adapt(schema, {{options}})
-response = httpx.post(
+response = requests.post(
     "https://generativelanguage.googleapis.com/v1beta/models/{MODEL}:generateContent",
     headers={{{{"x-goog-api-key": api_key}}}},
     json=sl.request_body(wire, prompt, api="generateContent"),

@@ -1,0 +1,52 @@
+"""Short ways to write the schemas that tests need."""
+
+import json
+from pathlib import Path
+
+import strictlab as sl
+from strictlab.workshop.samples import samples
+
+STRING, INTEGER, NUMBER, NULL = ({"type": name} for name in ("string", "integer", "number", "null"))
+REPORTS = [json.loads(line) for line in (Path(__file__).parent / "data/bug_reports.jsonl").read_text().splitlines()]
+
+
+def closed(properties=None, /, optional=(), **more):
+    properties = (properties or {}) | more
+    required = [name for name in properties if name not in optional]
+    return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
+
+
+def array(items, **keywords):
+    return {"type": "array", "items": items, **keywords}
+
+
+def mapping(values, **keywords):
+    return {"type": "object", "additionalProperties": values, **keywords}
+
+
+def ref(name):
+    return {"$ref": f"#/$defs/{name}"}
+
+
+def doubling(levels, combine):
+    """Each definition refers to the next one twice."""
+    definitions = {f"d{n}": combine(ref(f"d{n + 1}"), ref(f"d{n + 1}")) for n in range(levels)}
+    return closed(top=ref("d0")) | {"$defs": definitions | {f"d{levels}": INTEGER}}
+
+
+def sample_schema(name):
+    return json.loads(samples()[name].workspace.schema)
+
+
+def sample_contract(name):
+    return sl.Contract(sample_schema(name), samples()[name].workspace.rules)
+
+
+def run_sample(name, output, **options):
+    contract = sample_contract(name)
+    text = output if isinstance(output, str) else json.dumps(output)
+    return contract.run(text, **(contract.rules.example | options))
+
+
+def codes(report):
+    return [problem.code for problem in report.problems]

@@ -1,0 +1,223 @@
+"""The app in Chromium."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.builders import STRING, closed
+from tests.driving import CHROMIUM, ROOT, chromium, editor, server, settle, type_into, upload, visit
+
+pytestmark = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="Chromium is not on the PATH")
+expect.set_options(timeout=20_000)
+HOSTILE = '=1+1 **b** ![i](http://127.0.0.1:9/i.png) <img src=x onerror="window.ran=1"> $x$ :red[r] <= \'"'
+MINE = '{"order_id": "A-17", "action": "refund", "amount": 70}'
+
+
+@pytest.fixture(scope="module")
+def browser():
+    assert CHROMIUM, "CI must have Chromium"
+    with chromium() as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def url():
+    with server() as (address, _):
+        yield address
+
+
+@pytest.fixture
+def tab(browser):
+    """Opens fresh browser profiles, and fails the test on a script error or a request to another host."""
+    contexts, faults = [], []
+
+    def open_tab(address, width=1280):
+        contexts.append(browser.new_context(viewport={"width": width, "height": 900}))
+        page, own = contexts[-1].new_page(), ("/".join(address.split("/")[:3]) + "/", "data:", "blob:")
+        page.on("pageerror", faults.append)
+        page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
+        return visit(page, address)
+
+    yield open_tab
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def shows(page, text):
+    expect(page.get_by_text(text).first).to_be_visible()
+
+
+def click(page, name):
+    page.get_by_role("button", name=name).first.click()
+    settle(page)
+
+
+def test_a_cold_deep_link_to_an_installed_wheel(tab, tmp_path):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    site = tmp_path / "site"
+    subprocess.run([sys.executable, "-m", "zipfile", "-e", next(tmp_path.glob("*.whl")), site], check=True)
+    launch = "import strictlab.cli as cli; assert 'site' in cli.__file__; cli.main()"
+    command = [sys.executable, "-c", launch, "--host", "127.0.0.1", "--port", "PORT"]
+    with server(command, cwd=tmp_path, PYTHONPATH=str(site)) as (address, _):
+        page = tab(f"{address}/gates?sample=invoice")
+        shows(page, "3.51 == sum([3.3, 0.2])")
+        expect(page.get_by_test_id("stSidebar")).to_have_count(0)
+        expect(page.locator("html")).to_have_css("font-size", "15px")
+
+
+def test_a_pasted_schema_works_on_every_page(tab, url):
+    page = tab(url)
+    type_into(page, "schema", json.dumps(closed(city=STRING | {"minLength": 2})))
+    shows(page, "Anthropic refuses this: 1 error")
+    expect(page.locator(".marks .line.marked")).to_have_text('6      "minLength": 2')
+    for name, words in (
+        ("Decode", "kept the value"),
+        ("Gates", "Passes every gate"),
+        ("Versions", "Nothing has changed"),
+    ):
+        page.get_by_role("link", name=name).click()
+        shows(page, words)
+    type_into(page, "next_schema", json.dumps(closed(city=STRING)))
+    shows(page, "This change breaks old consumers")
+
+
+def test_stepping_needs_no_server_and_a_token_can_be_forced(tab, url):
+    page = tab(f"{url}/?sample=ticket&step=1")
+    shows(page, '/answer must be one of "yes", "no"')
+    step = page.locator(".player b").inner_text()
+    page.evaluate(
+        "const send = WebSocket.prototype.send; WebSocket.prototype.send = function (d) { window.sent = true; send.call(this, d) }; 0"
+    )
+    page.locator(".strip").press("Home")
+    page.locator(".strip").press("ArrowRight")
+    shows(page, "Step 2 of")
+    page.locator(".strip").press(" ")
+    shows(page, "Step 3 of")
+    page.locator(".strip").press(" ")
+    page.locator(".token").nth(int(step.split()[1]) - 1).click()
+    assert not page.evaluate("window.sent")
+    click(page, "Force y")
+    shows(page, '{"answer":"yes"}')
+    click(page, "Stop forcing")
+    shows(page, '{"answer":"no"}')
+
+
+def test_the_scrubber_shows_which_fields_are_final(tab, url):
+    page = tab(f"{url}/gates")
+    page.get_by_text("Replay it as a stream").click()
+    page.get_by_label("Characters received").fill("53")
+    expect(page.locator(".fields > div")).to_have_text(
+        ["✓ final /order_id", "✓ final /action", "… may still change /amount", "… may still change (root)"]
+    )
+
+
+def test_a_click_on_a_chart_leads_to_its_rows_and_the_pipeline(tab, url):
+    page = tab(f"{url}/gates")
+    page.get_by_text("A log of many").click()
+    page.locator('.st-key-funnel [aria-roledescription=bar][aria-label*="stage: authorization"]').click()
+    shows(page, "Rows: authorization")
+    shows(page, "Stopped at gate 4, authorization: escalated")
+
+
+def share_link(page):
+    click(page, "Share")
+    return page.get_by_test_id("stPopoverBody").locator("pre code").inner_text()
+
+
+def test_a_link_restores_the_state_in_a_fresh_browser_and_nobody_else_sees_it(tab, url):
+    page = tab(f"{url}/gates")
+    type_into(page, "output", f"```json\n{MINE}\n```")
+    page.get_by_text("Safe repairs").click()
+    shows(page, "70 <= 50")
+    link = share_link(page)
+    shows(page, "points at your own computer")
+    expect(page.get_by_alt_text("QR code of the link")).to_be_visible()
+    shows(tab(link), "70 <= 50")
+    shows(tab(f"{url}/gates"), "120 <= min")
+    damaged = tab(link[:-30])
+    shows(damaged, "damaged or was cut short")
+    shows(damaged, "120 <= min")
+
+
+def test_a_saved_file_opens_like_a_link(tab, url):
+    page = tab(f"{url}/gates")
+    type_into(page, "output", MINE)
+    click(page, "Share")
+    with page.expect_download() as download:
+        click(page, "Save as a file")
+    other = tab(url)
+    click(other, "Share")
+    other.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(download.value.path())
+    shows(other, "70 <= 50")
+
+
+def test_nothing_typed_is_lost_to_a_reload_a_sample_or_a_link(tab, url):
+    page = tab(f"{url}/gates")
+    type_into(page, "output", MINE)
+    editor(page, "rules").fill("# not applied yet")
+    page.reload()
+    expect(editor(page, "output")).to_have_value(MINE)
+    expect(editor(page, "rules")).to_have_value("# not applied yet")
+    fragment = (Path(__file__).parent / "data/format_1_link.txt").read_text().strip()
+    for leave in (
+        lambda: (click(page, "Sample: refund"), page.get_by_role("menuitem", name="ticket").click()),
+        lambda: (click(page, "Try this"), click(page, "JSON is not schema-valid JSON")),
+        lambda: page.goto(f"{url}/gates?sample=invoice"),
+        lambda: page.goto(f"{url}/gates#{fragment}"),
+    ):
+        leave()
+        expect(editor(page, "output")).not_to_have_value(MINE)
+        settle(page)
+        page.reload()
+        click(page, "Undo")
+        expect(editor(page, "output")).to_have_value(MINE)
+
+
+def test_users_text_stays_text_everywhere(tab, url, tmp_path):
+    member = {"description": HOSTILE, "enum": [HOSTILE, "b"], HOSTILE: 1}
+    tools = [{"name": HOSTILE, "inputSchema": closed({HOSTILE: member})}, {"name": "other", "inputSchema": closed()}]
+    record = {"output": json.dumps({HOSTILE: 1}), "model": HOSTILE}
+    (tmp_path / "log").write_text(json.dumps(record))
+    page = tab(url)
+
+    def assert_literal(locator):
+        expect(locator.filter(has_text=HOSTILE[:20]).first).to_be_visible()
+        settle(page)
+        assert page.locator(".stMain :is(img, .katex, strong:text-is('b'))").count() == 0
+        assert not page.evaluate("window.ran")
+
+    type_into(page, "schema", json.dumps(tools))
+    assert_literal(page.locator(".marks"))
+    page.get_by_role("link", name="Decode").click()
+    assert_literal(page.locator(".sl .code"))
+    page.get_by_role("link", name="Gates").click()
+    type_into(page, "rules", json.dumps({"business": [{"code": HOSTILE, "message": HOSTILE, "require": False}]}))
+    expect(page.locator(".banner.bad")).to_contain_text(HOSTILE)
+    page.get_by_text("A log of many").click()
+    upload(page, "Upload a log", tmp_path / "log")
+    page.keyboard.press("Escape")
+    shows(page, "may be a log of records")
+    page.get_by_role("combobox", name="Read as").click()
+    page.get_by_role("option", name="records").click()
+    assert_literal(page.locator(".st-key-by_model svg text"))
+    with page.expect_download() as download:
+        click(page, "All as CSV")
+    [row] = csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines())
+    assert (row["model"], row["output"]) == (f"'{HOSTILE}", record["output"])
+    page.get_by_role("link", name="Versions").click()
+    type_into(page, "next_schema", json.dumps(closed({HOSTILE: STRING})))
+    assert_literal(page.locator(".sl td"))
+
+
+@pytest.mark.parametrize("path", ["", "decode", "gates", "versions"])
+def test_no_page_scrolls_sideways_on_a_phone(tab, url, path):
+    page = tab(f"{url}/{path}?sample=org-chart", width=390)
+    expect(page.locator(".banner").first).to_be_visible()
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")

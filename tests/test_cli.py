@@ -1,0 +1,113 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from strictlab.cli import main
+from tests.builders import INTEGER, NUMBER, STRING, closed, mapping
+
+REFUND = Path(__file__).parents[1] / "sample_schemas" / "refund"
+SCHEMA, RULES, LOG = (str(REFUND / name) for name in ("schema.json", "rules.yaml", "outputs.jsonl"))
+
+
+@pytest.fixture
+def run(capsys, tmp_path):
+    """Arguments that are not strings are written to files."""
+
+    def call(*arguments):
+        words = []
+        for number, each in enumerate(arguments):
+            if not isinstance(each, str):
+                (tmp_path / str(number)).write_bytes(each if isinstance(each, bytes) else json.dumps(each).encode())
+            words.append(each if isinstance(each, str) else str(tmp_path / str(number)))
+        return main(words), *capsys.readouterr()
+
+    return call
+
+
+def test_check_gives_lines_and_fails_only_on_errors(run):
+    status, out, _ = run("check", SCHEMA)
+    assert (status, f"{SCHEMA}:14: error anthropic [unsupported-keyword] /properties/amount/minimum" in out) == (
+        1,
+        True,
+    )
+    status, out, _ = run("check", SCHEMA, "--target", "gemini", "--json")
+    assert (status, json.loads(out)["schemas"][0]["findings"]["gemini"][0]["severity"]) == (0, "warning")
+
+
+def test_check_covers_every_tool_and_their_shared_budgets(run):
+    tools = [{"name": f"t{n}", "input_schema": closed(a=STRING, b=STRING, optional="ab")} for n in range(13)]
+    status, out, _ = run("check", tools, "--target", "anthropic")
+    assert (status, "26 optional properties, over the limit of 24 for one request" in out) == (1, True)
+    status, out, _ = run("check", [*tools, {"name": "bad", "input_schema": {"type": "x"}}], "--target", "openai")
+    assert (status, "#13 bad cannot be read" in out, "#12 t12 error openai" in out) == (2, True, True)
+
+
+def test_adapt_prints_the_schema_and_lists_changes_apart(run):
+    status, out, err = run("adapt", closed(m=mapping(INTEGER)), "--target", "openai")
+    assert (status, json.loads(out)["properties"]["m"]["type"], err.startswith("reshaped: /properties/m")) == (
+        0,
+        "array",
+        True,
+    )
+    assert run("adapt", closed(m=mapping(INTEGER)), "--target", "openai", "--keep-shape")[0] == 1
+    tools = [{"name": name, "parameters": closed()} for name in "ab"]
+    assert [each["name"] for each in json.loads(run("adapt", tools, "--target", "gemini", "--json")[1])] == ["a", "b"]
+
+
+def test_gate_reports_each_failure_and_a_summary(run):
+    status, out, _ = run("gate", SCHEMA, LOG, "--rules", RULES, "--example", "--as", "records")
+    assert status == 1
+    assert f"{LOG}:2: reject at business [amount_exceeds_remaining] /amount: Not true: 120 <= min(100 - 20, 200)" in out
+    assert "6 of 20 records passed." in out
+    data = json.loads(
+        run("gate", SCHEMA, LOG, "--rules", RULES, "--example", "--as", "records", "--repair", "--json")[1]
+    )
+    assert (len(data["results"]), data["summary"]["repaired"], data["results"][0]["value"]["amount"]) == (20, 2, 40)
+
+
+def test_gate_uses_the_example_and_records_only_when_told(run):
+    good = {"order_id": "A-17", "action": "refund", "amount": 1}
+    assert [run("gate", SCHEMA, good, "--rules", RULES, *flag)[0] for flag in ([], ["--example"])] == [1, 0]
+    assert "--as records" in run("gate", SCHEMA, LOG)[2]
+    assert run("gate", INTEGER, b"text\n1\n", "--as", "records", "--column", "output=text")[0] == 0
+    assert run("gate", INTEGER, b"output\n", "--as", "records")[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("flags", "status"), [((), 1), (("--require", "backward"), 0), (("--require", "forward", "--json"), 1)]
+)
+def test_diff_guards_the_directions_that_are_required(run, flags, status):
+    assert run("diff", INTEGER, NUMBER, *flags)[0] == status
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (("check", "missing.json"), "missing.json: No such file"),
+        (("check", b'{"type":\n"strng"}'), "line 2, /type"),
+        (("check", "{}".encode("utf-16")), "Save it as UTF-8"),
+        (("check", SCHEMA, "--name", "x"), "The names are: Refund"),
+        (("gate", SCHEMA, LOG, "--rules", b"business: 1"), "list of rules"),
+        (("gate", SCHEMA, LOG, "--column", "text"), "field=column"),
+        (("gate", "-", "-"), "Only one file"),
+        (("diff", [{"name": "a"}, {"name": "b"}], SCHEMA), "--name"),
+    ],
+)
+def test_input_that_cannot_be_read_exits_2_with_the_cause(run, arguments, words):
+    status, _, err = run(*arguments)
+    assert (status, words in err) == (2, True)
+    assert json.loads(run(*arguments, "--json")[1])["error"]["reason"]
+
+
+def test_users_text_cannot_drive_the_terminal(run):
+    out = run("gate", closed(), {"\x1b[2J\n": 1})[1]
+    assert ("\x1b" in out, "/\\x1b[2J\\n" in out) == (False, True)
+
+
+def test_standard_input_as_a_whole_process():
+    command = [str(Path(sys.executable).with_name("strictlab")), "gate", SCHEMA, "-"]
+    done = subprocess.run(command, input=b'{"order_id": "A-1", "action": "ask", "amount": 0}', capture_output=True)
+    assert (done.returncode, b"1 of 1 record passed" in done.stdout) == (0, True)

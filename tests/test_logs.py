@@ -1,0 +1,209 @@
+import contextlib
+import csv
+import json
+import tracemalloc
+from decimal import Decimal
+from io import StringIO
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import strictlab as sl
+from strictlab.gates import export
+from strictlab.gates.batch import LogOptions, judge, open_log
+from strictlab.gates.metrics import Tally, figures
+from strictlab.intake.logs import Layout
+from tests.builders import INTEGER, array, closed
+from tests.vendor_fixtures import chat, chunk, stream
+
+RULES = "authorization: [{code: too_high, require: output.a <= principal.limit}]\nexample: {principal: {limit: 5}}"
+CONTRACT = sl.Contract(closed(a=INTEGER), RULES)
+GOOD, BAD, HIGH = '{"a": 1}', '{"a": "x"}', '{"a": 9}'
+PRETTY = '{\n  "a": 1\n}'
+
+
+def rows(text, layout="auto", contract=CONTRACT, **options):
+    settings = LogOptions(Layout(layout), use_example=True, **options)
+    return list(judge(contract, open_log(contract, StringIO(text, newline=""), settings).records, settings))
+
+
+def stages(*arguments, **options):
+    return [(row.record.line, row.stage) for row in rows(*arguments, **options)]
+
+
+def lines(*records):
+    return "\n".join(map(json.dumps, records))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (GOOD, [(1, "passed")]),
+        (PRETTY, [(1, "passed")]),
+        (PRETTY[:-1], [(1, "syntax")]),
+        (f"```json\n{GOOD}\n```", [(1, "syntax")]),
+        (f"{GOOD}\nHope that helps!", [(1, "syntax")]),
+        (f"[{GOOD}]", [(1, "schema")]),
+        (
+            f"\ufeff{GOOD}\r\n\r\n{BAD}\r\nnot JSON\r\n{HIGH}",
+            [(1, "passed"), (3, "schema"), (4, "syntax"), (5, "authorization")],
+        ),
+        (f'{{"a": \n{GOOD}\n{BAD}\n', [(1, "syntax"), (2, "passed"), (3, "schema")]),
+        (f"{PRETTY}\n{PRETTY}", [(1, "passed"), (4, "passed")]),
+        (f'[{GOOD}, {{"a": 1, "a": 1}}]', [(1, "passed"), (1, "syntax")]),
+        (json.dumps([GOOD, "oops"], indent=1), [(2, "passed"), (3, "syntax")]),
+        (f"[\n {GOOD},\n {{broken}},\n {BAD}\n]", [(2, "passed"), (3, "syntax"), (4, "schema")]),
+        (f"[{GOOD},\n{GOOD},", [(1, "passed"), (2, "passed"), (2, "syntax")]),
+        (lines(GOOD, BAD), [(1, "passed"), (2, "schema")]),
+        (
+            lines(chat(content=GOOD), chat("length", content=GOOD)) + "\n{cut",
+            [(1, "passed"), (2, "response"), (3, "unreadable")],
+        ),
+        (stream(chunk(content=GOOD), chunk("stop")), [(1, "passed")]),
+        (lines(chunk(content=GOOD), chunk("stop")), [(1, "passed")]),
+    ],
+)
+def test_a_log_is_cut_into_outputs_and_no_line_is_skipped(text, expected):
+    assert stages(text) == expected
+
+
+def test_the_reading_can_be_changed():
+    assert stages("a\nb") == [(1, "syntax")]
+    assert stages("a\nb", "lines") == [(1, "syntax"), (2, "syntax")]
+    assert stages(f"{GOOD}\n{GOOD}", "one") == [(1, "syntax")]
+    assert stages(lines(chat(content=GOOD)), "outputs") == [(1, "schema")]
+    assert stages(GOOD, "replies") == [(1, "unreadable")]
+
+
+def test_an_array_is_one_output_when_the_schema_wants_an_array():
+    assert stages("[1, 2]", contract=sl.Contract(array(INTEGER))) == [(1, "passed")]
+
+
+def test_records_are_suggested_but_never_assumed():
+    text = lines(*[{"output": HIGH, "principal": {"limit": 99}}] * 2)
+    assert open_log(CONTRACT, StringIO(text), LogOptions()).may_be_records
+    assert {stage for _, stage in stages(text)} == {"schema"}
+    assert {stage for _, stage in stages(text, "records")} == {"passed"}
+
+
+RECORDS = [
+    {"output": GOOD, "finish_reason": "stop"},
+    {"output": GOOD, "finish_reason": "length"},
+    {"output": HIGH, "principal": '{"limit": 9}'},
+    {"response": json.dumps(chat(content=BAD))},
+    {"output": GOOD, "cost": "1,5"},
+    {"output": GOOD, "sent_to": "claude"},
+    {"output": GOOD, "principal": "{oops"},
+]
+
+
+@pytest.mark.parametrize(("delimiter", "title"), [(",", ""), (";", "Export of March\r\n\r\n"), ("\t", "\ufeff")])
+def test_csv_as_spreadsheets_save_it(delimiter, title):
+    buffer = StringIO()
+    writer = csv.DictWriter(
+        buffer, ["output", "response", "finish_reason", "principal", "cost", "sent_to"], delimiter=delimiter
+    )
+    writer.writerow(
+        dict(
+            zip(
+                writer.fieldnames,
+                ["Completion", "response", "Finish Reason", "principal", "cost", "sent_to"],
+                strict=True,
+            )
+        )
+    )
+    writer.writerows([*RECORDS, {}])
+    found = stages(title + buffer.getvalue(), "records", columns=(("output", "completion"),))
+    assert [stage for _, stage in found] == [
+        "passed",
+        "response",
+        "passed",
+        "schema",
+        "unreadable",
+        "unreadable",
+        "unreadable",
+    ]
+    assert found[0][0] == 2 + title.count("\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [("a,b\n1,2", "no header row"), ("output,output\n1,2", "Two columns"), (" \n", "empty")]
+)
+def test_a_log_that_cannot_be_read_says_why(text, words):
+    with pytest.raises(sl.InputError, match=words):
+        rows(text, "records")
+
+
+def test_bad_records_are_counted():
+    text = lines({"output": {"a": 1}}, {"other": 1}, [1]) + "\n{cut"
+    assert [stage for _, stage in stages(text, "records")] == ["passed", "unreadable", "unreadable", "unreadable"]
+    assert [stage for _, stage in stages('output\n1,2\n"open', "records")] == ["unreadable", "unreadable"]
+
+
+def summary_of(*records, **options):
+    tally = Tally()
+    for row in rows(lines(*records), "records", **options):
+        tally.add(row)
+    return tally.summary()
+
+
+def test_the_figures():
+    summary = summary_of(
+        {"output": GOOD, "request_id": "a", "attempt": 2, "latency_ms": 700, "cost": 0.1, "idempotency_key": "k"},
+        {"output": BAD, "request_id": "a", "attempt": 1, "latency_ms": 100, "cost": 0.2, "idempotency_key": "k"},
+        {"output": f"```\n{GOOD}\n```", "model": "m", "expected": {"a": 1}},
+        {"output": HIGH, "model": "m", "expected": "pass"},
+        {"output": BAD, "expected": "schema"},
+        {"output": GOOD, "idempotency_key": "k"},
+        repair=True,
+    )
+    assert (summary.requests, summary.first_pass_rate, summary.final_rate, summary.dead_ends) == (5, 2 / 5, 4 / 5, 1)
+    assert (summary.mean_attempts, summary.p95_added_latency_ms, summary.cost) == (6 / 5, 700, Decimal("0.3"))
+    assert (summary.stopped_at_authorization, summary.duplicates, summary.repaired, summary.agreement) == (
+        2,
+        1,
+        1,
+        2 / 3,
+    )
+    assert summary.causes[0] == ("schema", "wrong_type", 2)
+    assert summary.fields == [("schema", "/a", 2), ("authorization", "/a", 1)]
+    assert summary.models == [("authorization", "m", 1), ("passed", "m", 1)]
+
+
+def test_a_rate_is_never_rounded_up_to_perfect():
+    assert figures(summary_of(*[{"output": GOOD}] * 4_999, {"output": BAD}))["Sound at first try"] == "99.9%"
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "007"])
+def test_exported_cells_stay_text(text):
+    [record] = csv.DictReader(StringIO(export.as_csv(rows(lines({"output": text, "model": text}), "records"))[1:]))
+    assert record["output"] == record["model"] == f"'{text}"
+
+
+@pytest.mark.parametrize(("opening", "separator"), [("", "\n"), ("[", ",")])
+def test_a_log_streams_in_constant_memory(tmp_path, opening, separator):
+    def peak(size):
+        (tmp_path / "log").write_text(
+            opening + separator.join([GOOD[:-1] + " " * 200 + "}", BAD] * size) + "]" * len(opening)
+        )
+        tally, options = Tally(), LogOptions(use_example=True)
+        tracemalloc.start()
+        with (tmp_path / "log").open(newline="") as file:
+            for row in judge(CONTRACT, open_log(CONTRACT, file, options).records, options):
+                tally.add(row)
+        highest = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert (tally.stages["passed"], tally.stages.total()) == (size, 2 * size)
+        return highest
+
+    assert peak(10_000) < 1.5 * peak(1_000)
+
+
+PIECES = [*'{}[],;:"\n\r \0', GOOD, "output", '"output"', '"response"', "data: ", "1", '"candidates"']
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=14), st.sampled_from(list(Layout)))
+def test_any_text_gives_rows_or_an_input_error(pieces, layout):
+    with contextlib.suppress(sl.InputError):
+        assert all(json.loads(sl.to_json(export.as_data(row)))["line"] >= 1 for row in rows("".join(pieces), layout))

@@ -1,0 +1,129 @@
+"""The pages under AppTest, with the real worker pool."""
+
+import html
+import json
+import re
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from benchmarks.inputs import worst_schema
+from strictlab.paths import APP_ROOT
+from strictlab.workshop.samples import samples
+from strictlab.workshop.workspace import CHOICES
+from tests.builders import STRING, closed
+
+PAGES = CHOICES["page"]
+CITY = json.dumps(closed(city=STRING))
+
+
+def opened(page="vendors", **query):
+    app = AppTest.from_string("from strictlab.ui.shell import main\nmain()", default_timeout=60)
+    app.query_params.update(query)
+    return go(app.run(), page)
+
+
+def go(app, page):
+    return app.switch_page(str(APP_ROOT / "pages" / f"{page}.py")).run()
+
+
+def text_of(app):
+    assert not app.exception
+    bodies = [each.proto.body for each in app.get("html") if not each.proto.body.startswith("<style>")]
+    return html.unescape(re.sub(r"<[^>]+>", "", "\n".join(bodies)))
+
+
+def widget(app, kind, name):
+    return next(each for each in getattr(app, kind) if (each.key or "").startswith(f"{name}-"))
+
+
+def change(app, kind, name, value):
+    return widget(app, kind, name).set_value(value).run()
+
+
+def click(app, label):
+    return next(each for each in app.button if each.label == label).click().run()
+
+
+@pytest.mark.parametrize("name", samples())
+def test_every_page_opens_on_every_sample_with_its_result(name):
+    app = opened(sample=name)
+    for page, words in zip(PAGES, ["Gemini takes", "Strict mode", "Stopped at", "New consumer"], strict=True):
+        assert words in text_of(go(app, page))
+
+
+@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize(
+    ("text", "words"), [("", "no schema yet"), ('{"type": ', "line 1, column 9"), ('{"$ref": "#/x"}', "/$ref")]
+)
+def test_bad_input_gets_a_message_and_stays_in_the_editor(page, text, words):
+    app = change(opened(page), "text_area", "schema", text)
+    assert words in text_of(app)
+    assert widget(app, "text_area", "schema").value == text
+
+
+def test_a_new_schema_follows_the_user_and_undo_brings_the_sample_back():
+    app = change(opened(), "text_area", "schema", CITY)
+    assert "set aside" in text_of(app)
+    assert "Passes every gate that is set up" in text_of(go(app, "gates"))
+    assert "kept the value" in text_of(go(app, "decode"))
+    assert "amount_exceeds_remaining" in text_of(go(click(app, "Undo"), "gates"))
+    assert widget(click(app, "Undo"), "text_area", "schema").value == CITY
+
+
+def test_rules_are_editable_and_their_faults_are_shown():
+    app = opened("gates")
+    assert "Did you mean amount?" in text_of(
+        change(app, "text_area", "rules", "business: [{code: a, require: output.amuont > 1}]")
+    )
+    assert "The rules cannot be read" in text_of(change(app, "text_area", "rules", "business: [{code: a}]"))
+
+
+@pytest.mark.parametrize(
+    ("view", "words"),
+    [("schema", '"Refund"'), ("request", "output_config"), ("python", "sl.adapt"), ("value", '"order_id"')],
+)
+def test_each_view_of_the_wire_schema_has_code_to_copy(view, words):
+    assert words in "".join(each.value for each in change(opened(), "segmented_control", "vendors_view", view).code)
+
+
+def test_many_tools_give_a_table_with_their_indices():
+    tools = [{"name": f"t{n}", "inputSchema": closed(a=STRING, optional="a" * (n == 2))} for n in range(3)]
+    app = change(opened(), "text_area", "schema", json.dumps({"tools": tools}))
+    assert "OpenAI refuses 1 of 3" in text_of(app)
+    assert app.dataframe[0].value.iloc[2].tolist() == [2, "t2", "✕ 1 error: /a", "✓ fine", "✓ fine"]
+    assert "OpenAI refuses this" in text_of(change(app, "selectbox", "schema_index", 2))
+
+
+def test_a_log_gives_charts_and_a_pasted_one_is_not_trusted_as_records():
+    app = change(opened("gates"), "segmented_control", "gates_view", "log")
+    assert ("6 of 20 pass" in text_of(app), len(app.get("vega_lite_chart"))) == (True, 4)
+    assert "may be a log of records" in text_of(change(app, "text_area", "outputs", '{"output": "{}"}\n' * 2))
+    assert "not UTF-8" in text_of(app.file_uploader[0].set_value(("log", b"\xff", "text/plain")).run())
+    assert "0 of 70,000 pass" in text_of(app.file_uploader[0].set_value(("log", b"{}\n" * 70_000, "text/plain")).run())
+    assert "log is empty" in text_of(click(app, "Clear the log"))
+
+
+def test_decode_says_when_a_choice_was_forced_and_replays_the_log():
+    assert "forced to pick" in text_of(opened("decode", sample="ticket", step="1"))
+    assert len(change(opened("decode"), "segmented_control", "decode_view", "replay").get("vega_lite_chart")) == 3
+
+
+def test_an_unknown_sample_leaves_a_working_page():
+    text = text_of(opened(sample="nope"))
+    assert ("no sample named" in text, "OpenAI refuses" in text) == (True, True)
+
+
+def test_share_uses_the_public_url(monkeypatch):
+    monkeypatch.setenv("STRICTLAB_PUBLIC_URL", "https://lab.example")
+    app = change(opened(), "text_area", "schema", CITY)
+    app.session_state["share"] = True
+    assert app.run().code[0].value.startswith("https://lab.example/#w=")
+    assert "your own computer" not in text_of(app)
+
+
+def test_a_job_past_its_limit_is_ended_and_the_next_one_runs():
+    schema, output = worst_schema()
+    app = change(change(opened("gates"), "text_area", "schema", schema), "text_area", "output", output)
+    assert "The job was ended" in text_of(app)
+    assert "Passes" in text_of(change(app, "text_area", "output", '{"b": 1}'))

@@ -1,0 +1,139 @@
+import json
+import multiprocessing
+import sys
+
+import pytest
+
+import strictlab as sl
+from strictlab.gates.batch import LogOptions
+from strictlab.views import sandbox
+from strictlab.views.decode import Settings, decode_view, replay_view
+from strictlab.views.gates import export_view, log_view, output_view
+from strictlab.views.listing import diff, pretty
+from strictlab.views.source import RulesError, Source
+from strictlab.views.toolset import toolset_view
+from strictlab.views.vendors import Options, vendors_view
+from strictlab.views.versions import versions_view
+from strictlab.workshop.samples import samples
+from tests.builders import INTEGER, STRING, closed, mapping, sample_schema
+from tests.vendor_fixtures import chat
+
+TARGETS = ("openai", "anthropic", "gemini")
+REFUND = samples()["refund"].workspace
+SOURCE = Source(REFUND.schema)
+SETTINGS = Settings(None, "compact", 512, 0, 0)
+
+
+def vendors(text, view="diff", value="", keep_shape=False):
+    return vendors_view(Source(text), Options(TARGETS, False, keep_shape, view, value))
+
+
+@pytest.mark.parametrize(
+    "text", [REFUND.schema, json.dumps(json.loads(REFUND.schema)), f'{{"schema":\n\n{REFUND.schema}}}']
+)
+def test_violations_are_marked_on_their_lines(text):
+    marked = {line.text.split('"')[1]: [label for label, _ in line.marks] for line in vendors(text).lines if line.marks}
+    assert (marked["pattern"], marked["minimum"], marked["note"][0]) == (["Gemini"], ["Anthropic"], "OpenAI")
+
+
+def test_the_matrix_says_what_each_vendor_does_with_each_constraint():
+    view = vendors(
+        json.dumps(
+            closed(n=INTEGER | {"minimum": 1}, m=mapping(STRING), o=STRING, optional="o") | {"not": {"required": ["x"]}}
+        )
+    )
+    assert {(row.place, row.constraint): [cell for cell, _ in row.cells] for row in view.matrix} == {
+        ("n", "minimum 1"): ["enforced", "checked only by you", "enforced"],
+        ("m", "map"): ["reshaped", "reshaped", "enforced"],
+        ("o", "optional"): ["reshaped", "enforced", "enforced"],
+        ("(root)", "not"): ["checked only by you"] * 3,
+    }
+
+
+def test_a_value_is_shown_in_its_wire_form_and_one_vendor_can_fail_alone():
+    text = json.dumps(closed(m=mapping(INTEGER)))
+    assert json.loads(vendors(text, "value", '{"m": {"k": 1}}').columns[0].texts["On the wire"]) == {
+        "m": [{"key": "k", "value": 1}]
+    }
+    assert "cannot be sent" in vendors(text, "value", '{"m": 1}').columns[0].refusal
+    assert [bool(column.refusal) for column in vendors(text, keep_shape=True).columns] == [True, True, False]
+
+
+def test_listings():
+    schema = sample_schema("org-chart") | {"enum": list(range(99))}
+    assert json.loads(pretty(schema)) == schema
+    assert diff({"a": 1}, {"a": 1, "b": 2}, 9) == [(" ", "{"), (" ", '  "a": 1,'), ("+", '  "b": 2'), (" ", "}")]
+
+
+def test_request_wide_budgets_name_the_tools_that_spend_most():
+    def tool(number):
+        return {
+            "name": f"t{number}",
+            "inputSchema": closed({f"p{n}": STRING for n in range(number)}) | {"required": []},
+        }
+
+    view = toolset_view(json.dumps([*map(tool, range(21)), {"name": "a b", "inputSchema": closed()}]), TARGETS, False)
+    tools, optional, unions = view.budgets["anthropic"]
+    assert (tools.usage.used, optional.usage.used, optional.spenders[0], unions.finding) == (22, 210, ("t20", 20), None)
+    assert (view.refused_by("anthropic"), len(view.breaches("anthropic"))) == (1, 2)
+    assert toolset_view(REFUND.schema, TARGETS, False) is None
+
+
+@pytest.mark.parametrize(
+    ("output", "marked"),
+    [
+        (REFUND.output, '"amount": 120'),
+        ('{"北京": 1,}', ","),
+        ('{"order_id": "A-17", "action": "ask"}', "}"),
+        (f"```json\n{REFUND.output}\n```", '"amount": 120'),
+        (json.dumps(chat(content=REFUND.output)), '"amount": 120'),
+    ],
+)
+def test_an_output_stops_at_a_marked_place(output, marked):
+    [walk] = output_view(SOURCE, REFUND.rules, output, "auto", None, True)
+    assert [piece for piece, is_marked in walk.pieces if is_marked] == [marked]
+
+
+def test_a_fault_in_the_rules_is_told_from_one_in_the_schema():
+    with pytest.raises(RulesError, match="line 1"):
+        output_view(SOURCE, "oops: 1", "{}", "auto", None, False)
+
+
+def test_a_long_log_reports_progress_and_keeps_a_bounded_number_of_rows():
+    shares = []
+    view = log_view(SOURCE, "", '{"amount": 1}\n' * 12_000, LogOptions(), shares.append)
+    assert (view.summary.stages["schema"], len(view.rows), len(shares)) == (12_000, 100, 2)
+    assert 0 < shares[0] < shares[1] <= 1
+    assert len(json.loads(export_view(SOURCE, "", "{}\n" * 300, LogOptions(), False))) == 300
+
+
+def test_forced_tokens_are_dropped_once_the_grammar_refuses_them():
+    assert (
+        decode_view(Source('{"enum": ["yes", "no"]}'), "", '"no"', SETTINGS, ('"', "y")).lanes[-1].trace.text == '"yes"'
+    )
+    assert decode_view(Source('{"type": "integer"}'), "", "1", SETTINGS, ('"', "y")).forced == 0
+
+
+def test_a_replay_keeps_refusals_and_cut_offs_in_every_mode():
+    counts = {
+        (mode, outcome): n
+        for mode, outcome, n in replay_view(SOURCE, REFUND.rules, REFUND.outputs, REFUND.log_options, SETTINGS)
+    }
+    assert (counts["strict", "response"], counts["prompt only", "syntax"]) == (2, 3)
+    assert not counts.keys() & {("strict", "syntax"), ("strict", "schema")}
+
+
+def test_versions_replays_the_log_and_compares_findings():
+    new = REFUND.next_schema.replace('"maxLength": 200', '"format": "uri"')
+    view = versions_view(SOURCE, new, ("openai",), REFUND.rules, REFUND.outputs, REFUND.log_options)
+    assert view.moved_rows[-1][:3] == (20, "reject at business", "field_error at schema")
+    assert [(verb, finding.rule) for verb, _, finding in view.findings] == [("added", "unsupported-format")]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory cap")
+def test_a_job_is_held_to_its_memory_and_never_shows_a_traceback():
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        with pytest.raises(MemoryError):
+            pool.apply(sandbox.run_capped, (bytearray, (400_000_000,), 200_000_000))
+        with pytest.raises(sl.InputError, match="fault in Strictlab"):
+            pool.apply(sandbox.run_capped, (int, ("x",), 200_000_000))
