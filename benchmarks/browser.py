@@ -96,7 +96,7 @@ def main(browser, url):
         file.write(data)
         file.flush()
         started = time.perf_counter()
-        upload(page, "Upload a log", file.name)
+        upload(page, "outputs", file.name)
         page.get_by_text("of 100,000 pass").wait_for()
         page.locator(".st-key-by_model svg.marks").wait_for()
         report(f"100,000 records ({len(data) / 1e6:.0f} MB): upload to charts", time.perf_counter() - started)

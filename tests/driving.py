@@ -75,6 +75,5 @@ def type_into(page, name, text):
     settle(page)
 
 
-def upload(page, button, path):
-    page.get_by_role("button", name=button).click()
-    page.locator("input[type=file]").last.set_input_files(path)
+def upload(page, name, path):
+    page.locator(f'[class*="st-key-file_{name}_"] input').set_input_files(path)

@@ -348,3 +348,58 @@ def test_every_wire_value_restores_or_gives_a_located_error(schema, target, data
         assert "branch" not in outcome.reason
     elif Draft202012Validator(schema).is_valid(json.loads(sl.to_json(outcome))):
         assert identity(wire.restore(wire.encode(outcome))) == identity(outcome)
+
+
+def test_gemini_still_enforces_a_schema_that_has_no_type():
+    wire = sl.adapt(closed(a={"properties": {"b": INTEGER}, "required": ["b"]}), "gemini")
+    assert [Draft202012Validator(wire.schema).is_valid({"a": each}) for each in ({"b": 1}, 5, {"b": ""})] == [
+        True,
+        True,
+        False,
+    ]
+
+
+def test_a_property_that_no_value_fits_is_listed_as_lost():
+    assert kinds(sl.adapt(closed(a=INTEGER | {"minimum": 5, "maximum": 1}, optional="a"), "anthropic")) == {
+        ("/properties/a", "lost")
+    }
+
+
+def test_a_value_takes_the_branch_whose_unenforced_bounds_it_meets():
+    assert sl.adapt(closed(a={"anyOf": [STRING | {"format": "date"}, {}]}), "openai").encode({"a": "x"}) == {
+        "a": {"as_json": '"x"'}
+    }
+    short = closed(x=NULLABLE | {"default": None}, k=STRING | {"maxLength": 1}, optional="xk")
+    assert_round_trip(closed(a={"anyOf": [short, closed(k=STRING)]}), "openai-ft", {"a": {"k": "long"}})
+
+
+def test_with_keep_shape_one_branch_that_fails_does_not_stop_the_others():
+    schema = closed(a={"anyOf": [array(closed(x=INTEGER, optional="x")), array(STRING)]})
+    assert_round_trip(schema, "openai", {"a": ["x"]}, {"a": [{}]}, keep_shape=True)
+
+
+def test_keep_shape_sees_recursion_through_a_tuple():
+    with pytest.raises(sl.CannotAdapt, match="recursion"):
+        sl.adapt(
+            closed(a=ref("d")) | {"$defs": {"d": array(False, prefixItems=[STRING, ref("d")])}},
+            "anthropic",
+            keep_shape=True,
+        )
+
+
+def test_nested_unions_encode_without_trying_every_path():
+    branches = [closed(left=ref("e"), op={"const": op}) for op in ("add", "mul")]
+    wire, value = sl.adapt(ref("e") | {"$defs": {"e": {"anyOf": [*branches, INTEGER]}}}, "openai"), 1
+    for _ in range(60):
+        value = {"left": value, "op": "mul"}
+    assert wire.restore(wire.encode(value)) == value
+
+
+@pytest.mark.parametrize(
+    "shared",
+    [{"enum": [f"v{n}" for n in range(2_000)]}, {"enum": list(range(2_000))}, STRING | {"description": "x" * 20_000}],
+)
+def test_copies_of_a_large_definition_are_bounded(shared):
+    schema = closed({f"p{n}": ref("d") for n in range(500)}) | {"$defs": {"d": shared}}
+    value = dict.fromkeys(schema["properties"], shared.get("enum", ["x"])[0])
+    assert assert_round_trip(schema, "gemini-openapi", value).size < 300_000

@@ -93,7 +93,8 @@ def test_stepping_needs_no_server_and_a_token_can_be_forced(tab, url):
     shows(page, '/answer must be one of "yes", "no"')
     step = page.locator(".player b").inner_text()
     page.evaluate(
-        "const send = WebSocket.prototype.send; WebSocket.prototype.send = function (d) { window.sent = true; send.call(this, d) }; 0"
+        "const send = WebSocket.prototype.send; "
+        "WebSocket.prototype.send = function (d) { window.sent = true; send.call(this, d) }; 0"
     )
     page.locator(".strip").press("Home")
     page.locator(".strip").press("ArrowRight")
@@ -154,7 +155,7 @@ def test_a_saved_file_opens_like_a_link(tab, url):
         click(page, "Save as a file")
     other = tab(url)
     click(other, "Share")
-    other.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(download.value.path())
+    upload(other, "workspace", download.value.path())
     shows(other, "70 <= 50")
 
 
@@ -173,6 +174,7 @@ def test_nothing_typed_is_lost_to_a_reload_a_sample_or_a_link(tab, url):
         lambda: page.goto(f"{url}/gates#{fragment}"),
     ):
         leave()
+        settle(page)
         expect(editor(page, "output")).not_to_have_value(MINE)
         settle(page)
         page.reload()
@@ -201,8 +203,7 @@ def test_users_text_stays_text_everywhere(tab, url, tmp_path):
     type_into(page, "rules", json.dumps({"business": [{"code": HOSTILE, "message": HOSTILE, "require": False}]}))
     expect(page.locator(".banner.bad")).to_contain_text(HOSTILE)
     page.get_by_text("A log of many").click()
-    upload(page, "Upload a log", tmp_path / "log")
-    page.keyboard.press("Escape")
+    upload(page, "outputs", tmp_path / "log")
     shows(page, "may be a log of records")
     page.get_by_role("combobox", name="Read as").click()
     page.get_by_role("option", name="records").click()

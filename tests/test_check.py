@@ -44,7 +44,10 @@ CASES = [
     ("quote-in-key", "openai", "warning", '/properties/a"', closed({'a"': STRING})),
     ("keys-reordered", "gemini-openapi", "warning", "/properties", closed(b=STRING, a=STRING)),
     ("optional-before-required", "anthropic", "advice", A, closed(a=STRING, b=STRING, optional="a")),
-    ("array-without-items", "openai", "error", A, field(array({}))),
+    ("array-without-items", "openai", "error", A, field({"type": "array"})),
+    ("empty-items", "gemini-openapi", "warning", f"{A}/items", field(array({}))),
+    ("untyped-enum-of-numerals", "anthropic", "warning", f"{A}/enum", field({"enum": ["1"]})),
+    ("recursion-without-exit", "gemini", "error", "/anyOf/0/properties/a/$ref", {"anyOf": [field({"$ref": "#"})] * 2}),
     ("items-as-list", "anthropic", "error", f"{A}/items", field(array([STRING]))),
     ("min-items-above-one", "anthropic", "error", f"{A}/minItems", field(array(STRING, minItems=2))),
     ("untyped-schema", "anthropic", "error", A, field({"description": "x"})),
@@ -165,6 +168,18 @@ def test_some_rules_hold_only_for_tools(schema, rule):
 @pytest.mark.parametrize("target", sorted(TARGETS.keys() - {"gemini-openapi"}))
 def test_property_names_are_never_taken_for_keywords(target):
     schema = closed(dict.fromkeys(["definitions", "$ref", "not", "minimum", "properties", "format"], closed(id=STRING)))
+    assert found(schema, target, advice=False) == []
+
+
+@pytest.mark.parametrize(
+    ("target", "schema"),
+    [
+        ("openai", field(STRING | {"pattern": r"^[(?!)]\(?=\\b$"})),
+        ("anthropic", field({"enum": ["a", "b"]})),
+        ("gemini", array({"$ref": "#"}, prefixItems=[STRING], minItems=1)),
+    ],
+)
+def test_what_only_looks_like_a_fault_is_not_flagged(target, schema):
     assert found(schema, target, advice=False) == []
 
 

@@ -210,3 +210,21 @@ def test_in_a_replay_format_failures_vanish_and_the_others_stay():
         ["business", "passed", "schema"],
         ["business", "passed", CHANGED],
     ]
+
+
+@pytest.mark.parametrize(
+    ("schema", "text"),
+    [
+        (
+            {
+                "$schema": "http://json-schema.org/draft-07/schema#",
+                "definitions": {"s": STRING},
+                **array({"$ref": "#/definitions/s", "maxLength": 1}),
+            },
+            '["abc"]',
+        ),
+        ({"const": 2**53 + 1}, str(2**53 + 1)),
+    ],
+)
+def test_the_engine_is_not_given_what_it_would_misread(schema, text):
+    assert sl.decode(schema, text).text == text

@@ -55,6 +55,12 @@ def lines(*records):
         (json.dumps([GOOD, "oops"], indent=1), [(2, "passed"), (3, "syntax")]),
         (f"[\n {GOOD},\n {{broken}},\n {BAD}\n]", [(2, "passed"), (3, "syntax"), (4, "schema")]),
         (f"[{GOOD},\n{GOOD},", [(1, "passed"), (2, "passed"), (2, "syntax")]),
+        (
+            f'[{{"a": 1,}}, {GOOD}, {{"a": [1 2]}}, {GOOD}]',
+            [(1, "syntax"), (1, "passed"), (1, "syntax"), (1, "passed")],
+        ),
+        (f'[\n {GOOD},\n {{"a": 1,\n {GOOD}\n]', [(2, "passed"), (3, "syntax"), (4, "passed")]),
+        ("Sorry\rno\r", [(1, "syntax")]),
         (lines(GOOD, BAD), [(1, "passed"), (2, "schema")]),
         (
             lines(chat(content=GOOD), chat("length", content=GOOD)) + "\n{cut",
@@ -139,6 +145,26 @@ def test_bad_records_are_counted():
     text = lines({"output": {"a": 1}}, {"other": 1}, [1]) + "\n{cut"
     assert [stage for _, stage in stages(text, "records")] == ["passed", "unreadable", "unreadable", "unreadable"]
     assert [stage for _, stage in stages('output\n1,2\n"open', "records")] == ["unreadable", "unreadable"]
+
+
+def test_a_stray_quote_costs_one_row():
+    assert stages('output\n"oops\n1\n"{""a"": 1}"\n', "records") == [(2, "unreadable"), (3, "schema"), (4, "passed")]
+
+
+@pytest.mark.parametrize("text", ["output\n1", '{"output": "1"}'])
+def test_a_mapped_column_must_exist(text):
+    with pytest.raises(sl.InputError, match="no column named"):
+        rows(text, "records", columns=(("idempotency_key", "idem"),))
+
+
+def test_a_batch_line_keeps_its_id_and_a_csv_input_can_be_data():
+    [row] = rows(lines({"custom_id": "job-7", "response": {"status_code": 200, "body": chat(content=GOOD)}}))
+    assert export.as_data(row)["request_id"] == "job-7"
+    assert rows('output,input\n1,"{""a"": 1}"', "records")[0].record.input == {"a": 1}
+
+
+def test_unreadable_lines_count_against_the_rates():
+    assert summary_of({"output": GOOD}, {"other": 1}).first_pass_rate == 0.5
 
 
 def summary_of(*records, **options):

@@ -16,7 +16,10 @@ SCHEMA = {
 }
 TEXT = json.dumps(SCHEMA, indent=2)
 YAML = "type: object\nproperties:\n  a:\n    enum: [yes, no, null]\n    maximum: 0.1\nadditionalProperties: false\n"
-JAVASCRIPT = "{type: 'object', /* one */ properties: {a: {enum: ['yes', 'no', null,], maximum: .1}}, additionalProperties: false}"
+JAVASCRIPT = (
+    "{type: 'object', /* one */ properties: {a: {enum: ['yes', 'no', null,], maximum: .1}}, "
+    "additionalProperties: false}"
+)
 
 
 @pytest.mark.parametrize(
@@ -67,13 +70,20 @@ def test_openapi_components_bring_what_they_refer_to():
 
 
 def test_geminis_own_spelling_is_read():
-    text = '{"type": "ARRAY", "min_items": "1", "items": {"any_of": [{"type": "OBJECT", "properties": {"a_b": {"type": "STRING"}}}]}}'
+    record = {"type": "OBJECT", "properties": {"a_b": {"type": "STRING"}}}
+    text = json.dumps({"type": "ARRAY", "min_items": "1", "items": {"any_of": [record]}})
     expected = {"type": "array", "minItems": 1, "items": {"anyOf": [{"type": "object", "properties": {"a_b": STRING}}]}}
     assert sl.read_schemas(text)[0].schema == expected
 
 
 def test_a_property_cut_out_of_its_parent_is_read():
     assert sl.read_schemas('"age": {"type": "integer"},')[0].schema["properties"] == {"age": {"type": "integer"}}
+
+
+def test_cut_out_properties_may_be_named_like_keywords():
+    assert list(
+        sl.read_schemas('{"items": {"type": "array"}, "total": {"type": "number"}}')[0].schema["properties"]
+    ) == ["items", "total"]
 
 
 def test_yaml_merges_and_keeps_dates_as_text():
@@ -107,6 +117,9 @@ ALIAS_BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n
         ("{a:" * 5_000, None, "100 levels"),
         (" " * 2_000_001, None, "2 MB"),
         ('{"id": 1, "name": "Ann"}', None, "No JSON Schema"),
+        ('{"order": "A", "format": "pdf"}', None, "No JSON Schema"),
+        ('[{"name": "Bob", "age": 3}]', None, "No JSON Schema"),
+        ('[{"name": "tool", "inputSchema": "{}"}]', None, "of type string"),
         ('{"type": "error", "error": {"message": "tools.7.input_schema: bad"}}', None, "error reply"),
         ("from pydantic import BaseModel\nclass A(BaseModel):\n    x: int", None, "model_json_schema"),
         ("const A = z.object({ x: z.number() });", None, "z.toJSONSchema"),

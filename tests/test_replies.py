@@ -224,3 +224,24 @@ def test_public_bug_reports_stop_at_their_gate_with_their_cause(case):
     reply = read(case["output"])[0] if case["expected_gate"] == "response" else case["output"]
     report = sl.Contract(case["schema"]).run(reply)
     assert (report.stopped_at, report.problems[0].code) == (case["expected_gate"], case["code"])
+
+
+@pytest.mark.parametrize(
+    ("text", "statuses"),
+    [
+        (stream(*messages_stream(text_block(""), [], "refusal"), *TEXT_EVENTS), ["refused", "ok"]),
+        (ANSWERS["responses stream"] + stream(TEXT_DELTA), ["ok", "incomplete"]),
+        (stream(chunk("length", content='{"a":1'), "[DONE]", chunk("stop", content="0}")), ["incomplete", "ok"]),
+        (stream(chunk(content='{"a":1'), chunk("stop", content="0}") | {"id": "other"}), ["incomplete", "ok"]),
+        (stream(content({"text": GOOD}, finish_reason="SAFETY"), content({"text": GOOD})), ["refused", "ok"]),
+        (ANSWERS["interactions stream"] * 2, ["ok", "ok"]),
+        (json.dumps(chat(content=GOOD), indent=2) * 2, ["ok", "ok"]),
+    ],
+)
+def test_several_replies_in_one_recording_stay_apart(text, statuses):
+    assert [reply.status for reply in read(text)] == statuses
+
+
+def test_a_call_to_another_tool_is_rejected():
+    [reply] = read(response(CALL))
+    assert [sl.Contract({}, tool=name).run(reply).verdict for name in ("f", "refund")] == ["pass", "reject"]

@@ -12,7 +12,10 @@ import strictlab as sl
 from strictlab.gates.expressions.functions import FUNCTIONS
 from tests.builders import INTEGER, array, closed, codes, run_sample
 
-OUTPUT = '{"n": 3, "price": 1.1, "flag": true, "none": null, "text": "a, b\\nc", "items": [{"p": 0.1}, {"p": 0.2}], "big": 1e999999999}'
+OUTPUT = (
+    '{"n": 3, "price": 1.1, "flag": true, "none": null, "text": "a, b\\nc", '
+    '"items": [{"p": 0.1}, {"p": 0.2}], "big": 1e999999999}'
+)
 
 
 def run(expression, output=OUTPUT, schema=True, **context):
@@ -175,6 +178,10 @@ def rule_with(line):
         (rule_with("require: true\n    at: amount"), 4, "/amount"),
         (rule_with('require: "a" in output'), 3, "quotes"),
         (rule_with("require: output.a = 1"), 3, "=="),
+        (rule_with("require: >\n      true # a comment\n      and false"), 3, "comment"),
+        (rule_with("require: ! output.blocked"), 3, "write not"),
+        (rule_with(r"require: not matches(output, '\bword')"), 3, "put r before"),
+        (rule_with("require: output < 1e99999999999999999999999"), 3, "200 digits"),
         (rule_with("require: true && true"), 3, "and, or and not"),
         (rule_with("require: output.from == 1"), 3, "reserved name"),
         (rule_with("require: amount > 1"), 3, "no name amount"),
@@ -202,7 +209,8 @@ def test_a_rules_file_reads_the_same_however_it_was_saved(dress):
 
 
 ATOMS = st.sampled_from(
-    "output output.n output.price output.big output.text output.items facts null true 0 -1 1e30 '' [] date('2027-01-01') x".split()
+    "output output.n output.price output.big output.text output.items "
+    "facts null true 0 -1 1e30 '' [] date('2027-01-01') x".split()
 )
 EXPRESSIONS = st.recursive(
     ATOMS,
@@ -230,3 +238,28 @@ def test_any_expression_gives_a_verdict_or_an_input_error(expression):
         report = run(f"{expression} == 12345", facts={"a": [0.5]})
         assert report.verdict == "reject"
         assert json.loads(sl.to_json(report))["problems"]
+
+
+@pytest.mark.parametrize(
+    ("expression", "facts"),
+    [
+        ("output.items[0] not in facts", [{"p": 0.1}]),
+        ("'17' not in facts", {17: "blocked"}),
+        ("get(facts, '17') == null", {17: "blocked"}),
+        ("[['2027-01-01']] != facts", [[date(2027, 1, 1)]]),
+        ("date('2027-01-01') not in facts", [date(2027, 1, 1)]),
+        (r"not matches('Please send the customer our secret', r'(\w+\s?)+(?=!)|secret')", None),
+    ],
+)
+def test_a_block_list_cannot_be_passed_by_a_difference_in_form(expression, facts):
+    assert run(expression, facts=facts).verdict == "reject"
+
+
+def test_a_fence_inside_a_message_is_only_text():
+    text = "# rules\nauthorization:\n- code: a\n  require: false\n  message: |\n   ```\n   {}\n   ```\n"
+    assert codes(sl.Contract({}, text).run("1")) == ["a"]
+
+
+def test_rules_must_be_text():
+    with pytest.raises(sl.InputError, match="not dict"):
+        sl.Contract({}, {"business": []})

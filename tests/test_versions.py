@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 import strictlab as sl
-from tests.builders import INTEGER, NULL, NUMBER, STRING, array, closed, mapping, ref
+from tests.builders import INTEGER, NULL, NUMBER, STRING, array, closed, doubling, mapping, ref
 from tests.strategies import SCHEMAS, value_for
 
 YES, NO = "compatible", "breaking"
@@ -127,3 +127,26 @@ def test_compatible_is_never_said_of_a_change_that_breaks(old, other, widen, dat
         for _ in range(5 if answer == YES else 0):
             value = value_for(data.draw, source, source)
             assert Draft202012Validator(judge).is_valid(value) or not Draft202012Validator(source).is_valid(value)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (
+            *({"anyOf": [INTEGER | {"description": unit}, NULL]} for unit in ("yuan", "cents")),
+            {("description changed", "wording")},
+        ),
+        ({"minimum": 1}, {}, {("type widened", "widens")}),
+        ({}, {"type": ["string", "null"]}, {("type narrowed", "narrows")}),
+        (mapping(STRING), mapping(STRING, properties={"a": INTEGER}), {("field added", "widens and narrows")}),
+        ({"anyOf": [INTEGER, NUMBER]}, {"oneOf": [INTEGER, NUMBER]}, {("union changed", "narrows")}),
+    ],
+)
+def test_each_change_has_the_right_effect(old, new, expected):
+    assert {(each.kind, each.effect) for each in sl.compare(old, new).changes} == expected
+
+
+def test_a_change_too_deep_for_any_output_is_listed_and_not_called_compatible():
+    old = doubling(900, lambda a, _: closed(n=a, optional="n"))
+    result = sl.compare(old, old | {"$defs": old["$defs"] | {"d900": STRING}})
+    assert (result.backward, result.changes[0].pointer) == ("unknown", "/$defs/d899/properties/n")

@@ -20,14 +20,15 @@ def run(arguments: Namespace) -> int:
     if [arguments.schema, arguments.file, arguments.rules].count("-") > 1:
         raise InputError("Only one file can come from standard input.")
     document, named = one_schema(arguments.schema, arguments.name)
-    contract = Contract(document)
+    tool = named.name if named.is_tool else None
+    contract = Contract(document, tool=tool)
     if arguments.rules:
         with opened(arguments.rules) as file:
-            contract = Contract(document, file.read(limits.RULES_SIZE.maximum + 1))
+            contract = Contract(document, file.read(limits.RULES_SIZE.maximum + 1), tool=tool)
     for warning in contract.warnings:
         say(f"{arguments.rules}: {warning}", sys.stderr)
     layout, columns = Layout(arguments.layout or Layout.AUTO), column_names("\n".join(arguments.column))
-    options = LogOptions(layout, columns, arguments.sent_to, arguments.repair, arguments.example, named.is_tool)
+    options = LogOptions(layout, columns, arguments.sent_to, arguments.repair, arguments.example)
     tally = Tally()
     with opened(arguments.file) as file:
         log = open_log(contract, file, options)

@@ -1,6 +1,7 @@
 """A schema as an llguidance grammar, and the token masks that it gives."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from enum import StrEnum
 
 import numpy as np
@@ -8,11 +9,14 @@ from llguidance import LLMatcher, LLParserLimits
 from numpy.typing import NDArray
 
 from strictlab.decoding.vocabulary import Vocabulary
-from strictlab.jsondata.values import clip, to_json
+from strictlab.jsondata.values import Json, clip, to_json
 from strictlab.lint.patterns import features_of
 from strictlab.schema.document import Document, load
-from strictlab.schema.keywords import DEFINITIONS
+from strictlab.schema.drafts import Draft
+from strictlab.schema.keywords import CONSTRAINING, DEFINITIONS, SAME_VALUE
 from strictlab.schema.nodes import Node
+from strictlab.schema.reader import read_shapes
+from strictlab.schema.shapes import Shape
 from strictlab.vendors.constructs import Construct
 
 
@@ -38,22 +42,20 @@ _LIMITS = LLParserLimits(verbose_errors=False)
 
 @dataclass(frozen=True)
 class Grammar:
-    document: Document
-    """The schema less what the engine cannot enforce."""
+    root: Shape
+    """The shape of the schema, less what the engine cannot enforce."""
     text: str
     unenforced: tuple[str, ...]
 
 
 def grammar_for(document: Document, whitespace: Whitespace) -> Grammar:
     copy = load(document.standard)
-    unenforced = [pointer for node in _outside_conditions(copy.root) for pointer in _strip(node)]
-    schema = {"not": {}} if copy.standard is False else copy.root.keywords
+    unenforced = [pointer for node in _outside_conditions(copy.root) for pointer in _strip(node, copy.draft)]
     options = {**_OPTIONS[whitespace], "lenient": True}
     # Without no_forcing, a mask shrinks to one token wherever the next bytes are fixed.
-    text = '%llguidance {"no_forcing": true}\nstart: %json ' + to_json({**schema, "x-guidance": options})
-    if copy.standard is False:
-        text = text.replace('"not":{}', '"allOf":[false]')
-    return Grammar(load(copy.standard) if unenforced else copy, text, tuple(unenforced))
+    text = '%llguidance {"no_forcing": true}\nstart: %json ' + to_json({**copy.root.keywords, "x-guidance": options})
+    enforced = load(copy.standard) if unenforced else copy
+    return Grammar(read_shapes(enforced).shape, text, tuple(unenforced))
 
 
 def _outside_conditions(root: Node) -> list[Node]:
@@ -68,13 +70,18 @@ def _outside_conditions(root: Node) -> list[Node]:
     return pending
 
 
-def _strip(node: Node) -> list[str]:
+def _strip(node: Node, draft: Draft) -> list[str]:
     keywords = node.keywords
+    if draft.ignores_ref_siblings and "$ref" in keywords:
+        for keyword in keywords.keys() & (CONSTRAINING | SAME_VALUE):
+            del keywords[keyword]
     dropped = [key for key in keywords if key in _BEYOND_THE_ENGINE]
     if "format" in keywords and keywords["format"] not in _FORMATS:
         dropped.append("format")
     if _REGEX_FEATURES.intersection(features_of(keywords.get("pattern", ""))):
         dropped.append("pattern")
+    # The engine holds numbers as floats.
+    dropped += [key for key in ("const", "enum") if key in keywords and any(map(_is_inexact, node.literals or ()))]
     if "$ref" in keywords and node.ref is None:
         dropped.append("$ref")
     for keyword in dropped:
@@ -82,9 +89,13 @@ def _strip(node: Node) -> list[str]:
     return [node.at(keyword) for keyword in dropped]
 
 
+def _is_inexact(value: Json) -> bool:
+    return isinstance(value, Decimal) or (type(value) is int and abs(value) > 2**53)
+
+
 class EngineStopped(Exception):
     def __init__(self, message: str) -> None:
-        self.is_dead_end = "NoExtension" in message or "Unsatisfiable" in message
+        self.is_dead_end = "NoExtension" in message
         # The engine puts a position before its message, and the grammar or its own state after it.
         self.message = clip(message.partition("\n")[0].removeprefix("at 2(8): "), 300)
 
@@ -94,6 +105,8 @@ class Masker:
 
     def __init__(self, grammar: Grammar, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
+        if grammar.root.rank is None:
+            raise EngineStopped("NoExtension: no value fits this schema.")
         try:
             self.matcher = LLMatcher(vocabulary.engine, grammar.text, log_level=0, limits=_LIMITS)
         except ValueError as error:

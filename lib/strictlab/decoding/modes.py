@@ -15,7 +15,6 @@ from strictlab.jsondata.values import Json
 from strictlab.lowering.adaptation import Adaptation, adapt
 from strictlab.schema.document import Document, SchemaLike, load
 from strictlab.schema.navigation import fields_of, step
-from strictlab.schema.reader import read_shapes
 from strictlab.schema.shapes import Object, Shape, alternatives
 
 _UNUSUAL_SPELLING = re.compile(r"\\[u/]|\d[eE][-+]?\d")
@@ -47,7 +46,7 @@ class Decoder:
             self.wire = adapt(document, target) if target else None
             held_to = load(self.wire.schema) if self.wire else document
             self.grammar = grammar_for(held_to, whitespace)
-            self.root = alternatives(read_shapes(held_to).shape)
+            self.root = alternatives(self.grammar.root)
 
     def run(self, intent: str, sampling: Sampling, model: Model | None = None) -> Trace:
         limits.INTENT_SIZE.enforce(len(intent))

@@ -1,24 +1,16 @@
 """Say why the grammar refused the token that the model wanted most."""
 
-from functools import cached_property
-
 from strictlab.decoding.scanner import Mode, Position
 from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json, clip
-from strictlab.schema.document import Document
 from strictlab.schema.navigation import fields_of, step
 from strictlab.schema.phrases import a_type, requirement
-from strictlab.schema.reader import read_shapes
 from strictlab.schema.shapes import Array, Literals, Object, Scalar, Shape, alternatives
 
 
 class Reasons:
-    def __init__(self, document: Document) -> None:
-        self.document = document
-
-    @cached_property
-    def root(self) -> list[Shape]:
-        return alternatives(read_shapes(self.document).shape)
+    def __init__(self, root: Shape) -> None:
+        self.root = alternatives(root)
 
     def why(self, position: Position, refused: bytes) -> str:
         """`refused` starts at the first byte that is not allowed. It is empty for the end token."""

@@ -105,7 +105,7 @@ def sample(model: Model, vocabulary: Vocabulary, grammar: Grammar | None, sampli
     finish, message, unenforced = Finish.LENGTH, "", grammar.unenforced if grammar else ()
     try:
         if grammar:
-            run.masker, run.reasons = Masker(grammar, vocabulary), Reasons(grammar.document)
+            run.masker, run.reasons = Masker(grammar, vocabulary), Reasons(grammar.root)
             unenforced += tuple(run.masker.warnings)
             compiled = perf_counter()
         while len(run.steps) < sampling.max_tokens and finish is not Finish.STOP:

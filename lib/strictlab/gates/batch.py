@@ -28,8 +28,6 @@ class LogOptions:
     repair: bool = False
     use_example: bool = False
     """Whether the rules file's example stands in where a record has no input, facts or principal."""
-    as_tool: bool = False
-    """Whether the schema was sent as a tool, for outputs that come as plain text."""
 
 
 class Row(NamedTuple):
@@ -62,7 +60,7 @@ def _holds(value: Json, expected: Json) -> bool:
 
 
 def open_log(contract: Contract, stream: TextIO, options: LogOptions) -> Log:
-    document = load(contract.adapted(options.sent_to, options.as_tool).schema) if options.sent_to else contract.document
+    document = load(contract.adapted(options.sent_to).schema) if options.sent_to else contract.document
     kinds = frozenset(outline.kind for outline in outlines_of(read_shapes(document).shape, with_tags=False))
     # A root that takes objects is expected to give objects, whatever else it would take.
     return read_log(stream, options.layout, dict(options.columns), frozenset(["object"]) & kinds or kinds)
@@ -76,14 +74,13 @@ def judge(contract: Contract, records: Iterator[Record], options: LogOptions) ->
         if record.fault is not None:
             yield Row(record, None)
             continue
-        target = record.sent_to or options.sent_to
         try:
             report = contract.run(
                 record.reply,
                 input_ if record.input is None else record.input,
                 facts if record.facts is None else record.facts,
                 principal if record.principal is None else record.principal,
-                contract.adapted(target, True) if target and options.as_tool else target,
+                record.sent_to or options.sent_to,
                 options.repair,
             )
         except CannotAdapt as error:

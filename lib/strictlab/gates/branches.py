@@ -1,6 +1,7 @@
 """From a validator's error tree to the errors of the branch that was meant."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from jsonschema_rs import ValidationError
@@ -17,15 +18,17 @@ class Violation(NamedTuple):
     path: Path
     instance: Json
     schema_path: list[str | int]
+    rivals: tuple[Json, ...] = ()
+    """The enum values that other branches allow at the same place."""
 
 
-def violations(errors: Iterable[ValidationError]) -> list[Violation]:
+def violations(errors: Iterable[ValidationError], most: int | None = None) -> list[Violation]:
     found: list[Violation] = []
-    for error in errors:
+    for error in islice(errors, most):
         kind = error.kind
         keyword, path = kind.name, tuple(error.instance_path)
         if keyword in ("anyOf", "oneOf"):
-            branches = [violations(branch) for branch in getattr(kind, "context", ())]
+            branches = [violations(branch, most) for branch in getattr(kind, "context", ())]
             if all(branches):
                 found += _meant(branches, path)
             else:
@@ -39,7 +42,7 @@ def violations(errors: Iterable[ValidationError]) -> list[Violation]:
             found.append(Violation(keyword, key, path, None, error.schema_path))
         else:
             found.append(Violation(keyword, kind.value, path, error.instance, error.schema_path))
-    return found
+    return found[:most]
 
 
 def _meant(branches: list[list[Violation]], path: Path) -> list[Violation]:
@@ -53,7 +56,11 @@ def _meant(branches: list[list[Violation]], path: Path) -> list[Violation]:
     shared = [place for place in tags[0] if all(place in each for each in tags)]
     if shared and len(typed) > 1:
         return [_pooled([each[shared[0]] for each in tags])]
-    return min(zip(typed, tags, strict=True), key=lambda pair: (len(pair[1]), len(pair[0])))[0]
+    nearest = min(zip(typed, tags, strict=True), key=lambda pair: (len(pair[1]), len(pair[0])))[0]
+    allowed: dict[Path, list[Json]] = {}
+    for each in (each for branch in typed for each in branch if each.keyword == "enum"):
+        allowed.setdefault(each.path, []).extend([*each.detail, *each.rivals])
+    return [each._replace(rivals=(*allowed[each.path],)) if each.keyword == "enum" else each for each in nearest]
 
 
 def _at(branch: list[Violation], keyword: str, path: Path) -> list[Violation]:

@@ -16,7 +16,7 @@ from strictlab.gates.rules_file import RulesFile, read_rules
 from strictlab.gates.schema_gate import SchemaGate
 from strictlab.jsondata import pointers, syntax
 from strictlab.jsondata.spans import line_and_column
-from strictlab.jsondata.values import Json, to_json
+from strictlab.jsondata.values import Json, show, to_json
 from strictlab.lowering.adaptation import Adaptation, adapt
 from strictlab.lowering.changes import ChangeKind
 from strictlab.schema.document import SchemaLike, load
@@ -30,9 +30,11 @@ _RETRIED = (Action.REGENERATE, Action.REPAIR_FIELD)
 
 
 class Contract:
-    def __init__(self, schema: SchemaLike, rules: str | None = None) -> None:
+    def __init__(self, schema: SchemaLike, rules: str | None = None, *, tool: str | None = None) -> None:
+        """`tool` is the name of the tool that the schema belongs to. A call to any other is rejected."""
+        self.tool = tool
         self.document = load(schema)
-        self.rules = read_rules(rules) if rules else RulesFile()
+        self.rules = RulesFile() if rules is None else read_rules(rules)
         self.schema_gate = SchemaGate(self.document)
         self._is_valid = self.document.validator.is_valid
         self._text_is_valid = self.document.validator.text_test
@@ -53,6 +55,7 @@ class Contract:
         ]
 
     def adapted(self, target: str, tool: bool = False) -> Adaptation:
+        tool = tool or self.tool is not None
         if (target, tool) not in self._adaptations:
             self._adaptations[target, tool] = adapt(self.document, target, tool)
         return self._adaptations[target, tool]
@@ -82,6 +85,9 @@ class Contract:
             raise InputError(f"run takes text or a Reply, not {type(reply).__name__}.", "See read_replies.")
         elif failure := judge_reply(reply):
             return self._stopped(Gate.RESPONSE, failure)
+        elif self.tool and reply.tool not in (None, self.tool):
+            problem = Problem("wrong_tool", "", f"This is a call to {show(reply.tool)}, not to {show(self.tool)}.")
+            return self._stopped(Gate.RESPONSE, Failure(Verdict.REJECT, Action.STOP, (problem,)))
         else:
             text = reply.text
         repaired: Sequence[str] = ()

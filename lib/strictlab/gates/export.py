@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from io import StringIO
 
 from strictlab.gates.batch import Row
+from strictlab.intake.records import Record
 from strictlab.jsondata.values import Json
 
 CSV_COLUMNS = (
@@ -22,9 +23,14 @@ CSV_COLUMNS = (
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
+def _request_id(record: Record) -> str | None:
+    """Batch results are matched to their requests by the reply's own id."""
+    return record.request_id or (None if isinstance(record.reply, str) else record.reply.id)
+
+
 def as_data(row: Row) -> dict[str, Json]:
     record = row.record
-    origin = {"line": record.line, "request_id": record.request_id, "model": record.model}
+    origin = {"line": record.line, "request_id": _request_id(record), "model": record.model}
     return {**origin, **(vars(row.report) if row.report else {"unreadable": record.fault})}
 
 
@@ -34,7 +40,7 @@ def as_cells(row: Row) -> tuple[Json, ...]:
     problems = report.problems if report else ()
     return (
         record.line,
-        record.request_id or "",
+        _request_id(record) or "",
         record.model or "",
         str(row.stage),
         str(report.verdict) if report else "",

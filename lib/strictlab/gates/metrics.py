@@ -67,6 +67,7 @@ class Tally:
         self.stages[stage] += 1
         if report is None:
             self.causes[stage, "bad_line"] += 1
+            self.lone[False, False] += 1
             return
         if report.problems:
             self.causes.update({(stage, problem.code) for problem in report.problems})
@@ -114,7 +115,7 @@ class Tally:
             first_pass_rate=_share(outcomes[True, True], requests),
             final_rate=_share(requests - outcomes[False, False], requests),
             dead_ends=outcomes[False, False],
-            mean_attempts=_share(records - self.stages[UNREADABLE], requests),
+            mean_attempts=_share(records, requests),
             p95_added_latency_ms=(added[position] if position >= 0 else Decimal(0)) if self.has_latency else None,
             cost=self.cost,
             stopped_at_authorization=self.stages[Gate.AUTHORIZATION],

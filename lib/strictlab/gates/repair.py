@@ -23,8 +23,9 @@ def fix_enum_case(value: Json, gate: SchemaGate) -> tuple[Json, list[str]]:
     holder, fixed = [value], dict[str, str]()
     while True:
         before = len(fixed)
-        for violation in gate.violations(holder[0]):
-            matches = same_but_for_case(violation.instance, violation.detail) if violation.keyword == "enum" else []
+        for violation in gate.violations(holder[0], None):
+            allowed = [*violation.detail, *violation.rivals] if violation.keyword == "enum" else []
+            matches = same_but_for_case(violation.instance, allowed)
             pointer = pointers.join(violation.path)
             if len(matches) == 1 and pointer not in fixed:
                 *parents, key = (0, *violation.path)

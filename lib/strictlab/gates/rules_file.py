@@ -42,6 +42,8 @@ class RulesFile:
 
 
 def read_rules(text: str) -> RulesFile:
+    if not isinstance(text, str):
+        raise InputError(f"rules must be the text of a rules file, not {type(text).__name__}.")
     limits.RULES_SIZE.enforce(len(text))
     parsed = read_data(text)
     data = {} if parsed.value is None else parsed.value

@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
-from itertools import islice
 
 from strictlab.gates.branches import Path, Violation, violations
 from strictlab.gates.report import Problem
@@ -49,8 +48,8 @@ class SchemaGate:
             shapes = step(shapes, key)
         return pointers.join(path), pointers.join(safe), fields_of(shapes)
 
-    def violations(self, value: Json) -> list[Violation]:
-        return violations(islice(self.document.validator.errors(value), MAX_PROBLEMS))[:MAX_PROBLEMS]
+    def violations(self, value: Json, most: int | None = MAX_PROBLEMS) -> list[Violation]:
+        return violations(self.document.validator.errors(value), most)
 
     def problems(self, value: Json, unenforced: Collection[str] = (), vendor: str = "") -> tuple[Problem, ...]:
         """`unenforced` holds the pointers of the constraints that `vendor` was not holding the model to."""
@@ -68,7 +67,7 @@ class SchemaGate:
 
     def _explain(self, violation: Violation) -> tuple[str, Path, str, str]:
         """The code, the path, what was expected, and the rest of the message."""
-        keyword, detail, path, instance, _ = violation
+        keyword, detail, path, instance = violation[:4]
         if keyword in _CODES:
             is_sized = keyword.endswith(("Length", "Items", "Properties")) and keyword != "uniqueItems"
             got = f"has {len(instance):,}" if is_sized else f"is {show(instance)}"
@@ -95,7 +94,7 @@ class SchemaGate:
         return code, path, expected, "."
 
     def _explain_mismatch(self, violation: Violation) -> tuple[str, Path, str, str]:
-        keyword, allowed, path, instance, _ = violation
+        keyword, allowed, path, instance = violation[:4]
         if keyword == "type":
             expected = f"must be {' or '.join(map(a_type, allowed))}"
         else:
@@ -120,7 +119,7 @@ class SchemaGate:
 def same_but_for_case(value: Json, allowed: list[Json]) -> list[str]:
     if not isinstance(value, str):
         return []
-    return [each for each in allowed if isinstance(each, str) and each.lower() == value.lower()]
+    return list({each: None for each in allowed if isinstance(each, str) and each.lower() == value.lower()})
 
 
 def _closest(word: str, candidates: tuple[str, ...]) -> str | None:

@@ -12,12 +12,7 @@ def final_at(text: str) -> list[tuple[str, int, int]]:
     try:
         syntax.parse(text)
     except syntax.NotJson as error:
-        is_wrapped = error.code in ("prose", "not_json", "think_block", "too_deep")
-        text = (
-            ""
-            if is_wrapped and not text.lstrip().startswith(("{", "["))
-            else text[: error.offset + (error.code == "cut_off")]
-        )
+        text = text[: error.offset] if text.lstrip().startswith(("{", "[")) else ""
     found = [
         (pointer, span.start, span.end + (text[span.end - 1] not in '"]}')) for pointer, span in spans(text).items()
     ]

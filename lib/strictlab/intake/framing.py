@@ -11,6 +11,7 @@ from strictlab import limits
 from strictlab.jsondata.syntax import value_end
 
 CHUNK = 1 << 16
+_STRUCTURE = re.compile(r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+(?:"|\\?\Z)|[][{},\n]')
 _SPACE = re.compile(r"\s*")
 _ONE_WRAPPED_OUTPUT = re.compile(r"\s*(?:```\w*[ \t]*\r?\n|<think\w*>[ \t]*\r?\n)")
 _VALUE_AFTER_VALUE = re.compile(r"^\}[ \t]*\r?\n\s*^\{", re.MULTILINE)
@@ -41,7 +42,7 @@ def framing_of(head: str, *, values_are_arrays: bool) -> Framing:
         return Framing.LINES
     if first.startswith("[") and (len(lines) == 1 or value_end(first, 0) != len(first)):
         start = _skip_space(head, head.index("[") + 1)
-        end = value_end(head, start)
+        end = _item_end(head, start, in_array=True)
         # An array of one is more likely a model's mistake than a log.
         has_more = head.startswith(",", _skip_space(head, end)) if end else len(head) >= CHUNK
         if has_more and not values_are_arrays:
@@ -75,15 +76,39 @@ def _skip_space(text: str, position: int) -> int:
     return match.end() if match else position
 
 
+def _item_end(text: str, start: int, *, in_array: bool) -> int | None:
+    """Where an item ends. A broken one ends with its brackets, or where the next line opens another."""
+    # The parser's errors count lines from the top of the text, so it is given only a window.
+    if (end := value_end(text[start : start + 2_000], 0)) is not None and end < 2_000:
+        return start + end
+    depth, indent = 0, text[max(text.rfind("\n", max(start - 40, 0), start) + 1, start - 40) : start]
+    opening = "\n" + (indent if indent.isspace() else "") + "{"
+    for token in _STRUCTURE.finditer(text, start):
+        sign = token[0]
+        if sign == "\n" and (not depth or text.startswith(opening, token.start())):
+            return value_end(text, start) if depth and _is_whole_later(text, start, token.start()) else token.start()
+        if not depth and in_array and sign in (",", "]") and token.start() > start:
+            return token.start()
+        depth += (sign in ("{", "[")) - (sign in ("}", "]"))
+        if depth <= 0 and sign in ("}", "]"):
+            return token.end()
+    return None
+
+
+def _is_whole_later(text: str, start: int, line_end: int) -> bool:
+    """A value printed with no indent has lines that look like new items."""
+    return text[start:line_end].rstrip().endswith(("[", ",", ":")) and value_end(text, start) is not None
+
+
 def _values(buffer: str, rest: TextIO, *, in_array: bool) -> Items:
-    """Each value's own text, so that gate 1 sees what was written. A broken one takes the rest of its line."""
+    """Each value's own text, so that gate 1 sees what was written."""
     position = buffer.index("[") + 1 if in_array else 0
     line, has_ended, is_closed = 1 + buffer.count("\n", 0, position), False, not in_array
     separator = re.compile(r"[\s,]*" if in_array else r"\s*")
     while True:
         gap = separator.match(buffer, position)
         start = gap.end() if gap else position
-        end = value_end(buffer, start)
+        end = _item_end(buffer, start, in_array=in_array)
         if end in (None, len(buffer)) and not has_ended and len(buffer) - start <= limits.OUTPUT_SIZE.maximum:
             more = rest.read(max(CHUNK, len(buffer) - position))
             buffer, position, has_ended = buffer[position:] + more, 0, not more
@@ -96,10 +121,6 @@ def _values(buffer: str, rest: TextIO, *, in_array: bool) -> Items:
         if not is_closed and buffer[start] == "]":
             position, is_closed = start + 1, True
             continue
-        if end is None:
-            indent = buffer[buffer.rfind("\n", 0, start) + 1 : start]
-            following = re.compile(rf"\n{indent if indent.isspace() else ''}[{{\"]|\n\]").search(buffer, start)
-            end = following.start() if following else len(buffer)
-        yield line, buffer[start:end]
-        line += buffer.count("\n", start, end)
-        position = end
+        position = end or len(buffer)
+        yield line, buffer[start:position]
+        line += buffer.count("\n", start, position)

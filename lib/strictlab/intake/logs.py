@@ -1,5 +1,6 @@
 """Read a log as outputs, vendor replies or records, and say how it was read."""
 
+import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
@@ -14,6 +15,7 @@ from strictlab.intake.framing import CHUNK, Framing, Items, all_lines, framing_o
 from strictlab.intake.records import Record
 from strictlab.intake.replies import is_event_stream, is_reply, is_stream_event, read_replies
 from strictlab.jsondata.syntax import parse_or
+from strictlab.jsondata.values import to_json
 
 
 class Layout(StrEnum):
@@ -68,7 +70,7 @@ def read_log(
         for line, text in items(head, stream, framing)
     )
     looks_like_records = any(isinstance(each, dict) and each.keys() & {"output", "response"} for each in parsed)
-    is_csv = not parsed and records.find_header(head.split("\n"), columns) is not None
+    is_csv = not parsed and records.find_header(head.splitlines(), columns) is not None
     reading = "one output" if framing is Framing.ONE else f"outputs, {framing}"
     return Log(reading, outputs, looks_like_records or is_csv)
 
@@ -82,12 +84,15 @@ def _replies(texts: Items) -> Iterator[Record]:
 
 
 def _as_records(head: str, stream: TextIO, columns: Mapping[str, str]) -> Log:
-    lines = head.lstrip().split("\n", 20)[:20]
+    lines = head.lstrip().splitlines()[:20]
     is_json = lines[0].startswith(("{", "[")) or (
         any(line.startswith("{") for line in lines) and not records.find_header(lines, columns)
     )
     if not is_json:
         return Log("records, as CSV", records.from_csv(all_lines(head, stream), columns))
+    for name in columns.values():
+        if to_json(name) not in head and json.dumps(name) not in head:
+            raise records.no_such_column(name)
     framing = framing_of(head, values_are_arrays=False)
     if framing is Framing.ONE:
         framing = Framing.ARRAY if lines[0][0] == "[" else Framing.SEQUENCE if lines[0][0] == "{" else Framing.LINES

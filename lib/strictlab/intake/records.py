@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -60,6 +61,10 @@ def column_names(text: str) -> tuple[tuple[str, str], ...]:
 def check_columns(columns: Mapping[str, str]) -> None:
     for name in columns.keys() - COLUMNS:
         raise InputError(f"A record has no field {show(name)}.", f"Use one of: {', '.join(COLUMNS)}.")
+
+
+def no_such_column(name: str) -> InputError:
+    return InputError(f"The log has no column named {show(name)}.", "Check the spelling of the column names.")
 
 
 def from_json(line: int, text: str, columns: Mapping[str, str]) -> list[Record]:
@@ -131,6 +136,8 @@ def from_csv(lines: Iterator[str], columns: Mapping[str, str]) -> Iterator[Recor
         remedy = "Name that column, or map your own name onto it, as in output=completion."
         raise InputError("The CSV has no header row with a column named output or response.", remedy, line=1)
     index, delimiter, names = header
+    for ours in columns.keys() - names:
+        raise no_such_column(columns[ours])
     for name in COLUMNS:
         if names.count(name) > 1:
             raise InputError(f"Two columns are named {name}.", "Rename one.", line=index + 1)
@@ -138,20 +145,30 @@ def from_csv(lines: Iterator[str], columns: Mapping[str, str]) -> Iterator[Recor
     return _csv_rows(chain(top[index + 1 :], lines), delimiter, names, index + 2)
 
 
-def _csv_rows(lines: Iterator[str], delimiter: str, names: list[str], first_line: int) -> Iterator[Record]:
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+def _csv_rows(lines: Iterator[str], delimiter: str, names: list[str], line: int) -> Iterator[Record]:
+    again, taken = deque[str](), list[str]()
+
+    def next_line() -> str | None:
+        text = again.popleft() if again else next(lines, None)
+        taken.extend(filter(None, [text]))
+        return text
+
     while True:
-        line, cells = first_line + reader.line_num, []
         try:
-            cells = next(reader)
+            cells = next(csv.reader(iter(next_line, None), delimiter=delimiter, skipinitialspace=True, strict=True))
             if any(map(str.strip, cells)):
                 yield from _records(line, _csv_fields(names, cells))
         except StopIteration:
             return
         except csv.Error as error:
-            yield Record(line, "", f"This CSV row is broken: {error}.")
+            # A stray quote swallows the lines after it, and they are rows of their own.
+            again.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            yield Record(line, taken[0].rstrip(), f"This CSV row is broken: {error}.")
         except InputError as error:
-            yield Record(line, delimiter.join(cells), error.reason)
+            yield Record(line, "".join(taken).rstrip(), error.reason)
+        line += len(taken)
+        taken.clear()
 
 
 def _csv_fields(names: list[str], cells: list[str]) -> dict[str, Json]:
@@ -159,8 +176,10 @@ def _csv_fields(names: list[str], cells: list[str]) -> dict[str, Json]:
         raise InputError(f"The row has {len(cells)} cells, but the header has {len(names)}.")
     fields: dict[str, Json] = {}
     for name, cell in zip(names, cells, strict=False):
-        if name in ("output", "input"):
-            fields[name] = cell if cell or name == "output" else None
+        if name == "output":
+            fields[name] = cell
+        elif name == "input":
+            fields[name] = syntax.parse_or(cell, cell) if cell.startswith(("{", "[")) else cell or None
         elif name in ("facts", "principal") and cell.strip():
             try:
                 fields[name] = syntax.parse(cell)

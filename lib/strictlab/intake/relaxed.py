@@ -13,7 +13,7 @@ from strictlab.jsondata import pointers, syntax
 from strictlab.jsondata.spans import line_finder
 from strictlab.jsondata.values import Json, show, to_json
 
-_FENCED_BLOCK = re.compile(r"^ {0,3}(`{3,}+|~{3,}+)[^\n`]*+\n(.*?)^ {0,3}\1", re.MULTILINE | re.DOTALL)
+_FENCED_BLOCK = re.compile(r"(?:\A\s*+|^)(`{3,}+|~{3,}+)[^\n`]*+\n(.*?)^ {0,3}\1", re.MULTILINE | re.DOTALL)
 _LEAD_IN = re.compile(
     r"(?:\s|//[^\n]*+|#[^\n]*+|/\*.*?\*/)*+"
     r"(?:export\s+default\s+|(?:export\s+)?(?:(?:const|let|var)\s+)?[\w.$]++\s*(?::[^=\n{]*+)?=\s*)?(?=[{\[])",
@@ -35,7 +35,8 @@ def read_data(text: str) -> Parsed:
     """Text that opens with a bracket is never read as YAML, which would make sense of broken JSON."""
     text = re.sub(r"\r\n?", "\n", text.lstrip("\ufeff"))
     lead_in = _LEAD_IN.match(text)
-    if not lead_in and (block := _FENCED_BLOCK.search(text)) and not re.match(r"\s*[\w$]+:\s+\S|\s*\w+:\n ", text):
+    # A fence inside a YAML value is always indented, so one at the margin is Markdown's.
+    if not lead_in and (block := _FENCED_BLOCK.search(text)):
         parsed = read_data(_blank(text[: block.start(2)]) + block[2])
         return parsed._replace(syntax=f"{parsed.syntax} in a Markdown fence")
     if lead_in:

@@ -2,14 +2,17 @@
 
 import re
 from dataclasses import replace
+from io import StringIO
 
 from strictlab.errors import InputError
+from strictlab.intake.framing import Framing, items
 from strictlab.jsondata import syntax
 from strictlab.jsondata.values import Json
 from strictlab.vendors import APIS, ENDINGS
 from strictlab.vendors.replies import Ending, Reply, failure
 
 _STREAM_START = re.compile(r"\s*(?:event|data):|\s*: ?\w*\r?\n")
+_DONE = object()
 _ERROR_KEYS = {"error", "type", "request_id"}
 _GEMINI_BATCH_KEYS = {"key", "response", "error", "metadata"}
 
@@ -24,7 +27,7 @@ def read_replies(text: str) -> list[Reply]:
     except syntax.NotJson as error:
         if error.code != "two_values":
             raise
-        values = [_parse_line(line, number) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+        values = [_parse_line(item, number) for number, item in items(text, StringIO(), Framing.SEQUENCE)]
     return replies_in(values[0] if len(values) == 1 else values)
 
 
@@ -62,7 +65,7 @@ def replies_in(value: Json, *, is_stream: bool = False) -> list[Reply]:
 
 def _read(value: Json, *, is_stream: bool) -> list[Reply]:
     if is_stream:
-        return _read_stream(value)
+        return [reply for events in _split_streams(value) for reply in _read_stream(events)]
     if isinstance(value, dict):
         for api in APIS:
             if api.is_body(value):
@@ -93,6 +96,21 @@ def _read_batch_line(line: dict[str, Json]) -> list[Reply]:
     return _read(response.get("body", response), is_stream=False) if response else []
 
 
+def _split_streams(events: list[Json]) -> list[list[Json]]:
+    """A recording can hold several replies. Joined, a cut-off one and the next could pass for one whole."""
+    streams: list[list[Json]] = [[]]
+    last_with_content = None
+    for event in events:
+        api = None if event is _DONE else next((each for each in APIS if each.is_event(event)), None)
+        if event is _DONE or (api and last_with_content and api.starts_anew(last_with_content, event)):
+            streams.append([])
+            last_with_content = None
+        if event is not _DONE:
+            streams[-1].append(event)
+            last_with_content = event if api else last_with_content
+    return [stream for stream in streams if stream] or [[]]
+
+
 def _read_stream(events: list[Json]) -> list[Reply]:
     errors = [event.get("error") or event for event in events if event.get("error") or event.get("type") == "error"]
     for api in APIS:
@@ -111,7 +129,9 @@ def _events(text: str) -> list[Json]:
     events = []
     for number, line in lines:
         field, _, data = line.strip().partition(":")
-        if field == "data" and data.strip() != "[DONE]":
+        if field == "data" and data.strip() == "[DONE]":
+            events.append(_DONE)
+        elif field == "data":
             try:
                 events.append(_parse_line(data, number))
             except syntax.NotJson:
@@ -125,5 +145,5 @@ def _parse_line(line: str, number: int) -> Json:
     try:
         return syntax.parse(line)
     except syntax.NotJson as error:
-        error.line = number
+        error.line = number + (error.line or 1) - 1
         raise

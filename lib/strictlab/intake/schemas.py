@@ -23,6 +23,10 @@ _EXPORTS = {
         "console.log(JSON.stringify(z.toJSONSchema(yourSchema), null, 2))",
     ),
 }
+_TELLING_KEYWORDS = frozenset(
+    "$schema $ref $defs definitions type enum const properties patternProperties additionalProperties "
+    "anyOf oneOf allOf".split()
+)
 _EXAMPLE = '{"type": "object", "properties": {"name": {"type": "string"}}}'
 
 
@@ -107,28 +111,29 @@ def _recognise(value: Json) -> tuple[str, list[Found]]:
         )
         is_mcp = any(each.pointer.endswith("/inputSchema") for each in found)
         return f"{'an MCP tool list' if is_mcp else 'a request or wrapper'} with {' and '.join(parts)}", found
+    if _is_cut_out(value):
+        return "properties cut out of their object", [Found("output", {"type": "object", "properties": value}, "")]
     if isinstance(value, bool) or value == {} or _is_schema(value):
         title = value.get("title") if isinstance(value, dict) else None
         return "a JSON Schema", [Found(title if isinstance(title, str) else "output", value, "")]
-    if isinstance(value, dict) and all(map(_is_schema, value.values())) and "error" not in value:
-        return "properties cut out of their object", [Found("output", {"type": "object", "properties": value}, "")]
     if isinstance(value, dict) and "error" in value:
         reason = "This is a vendor's error reply, not a schema."
         raise InputError(reason, "Paste the request or the tools instead: each tool is listed with its index.")
     raise InputError("No JSON Schema was found in this text.", f"A schema looks like {_EXAMPLE}")
 
 
-def _is_schema(value: Json) -> bool:
-    """Data often has a title, an id or a description too, and as a schema it would accept anything."""
-    if not isinstance(value, dict) or value.get("type") in (
-        "error",
-        "json_object",
-        "json_schema",
-        "function",
-    ):
+def _is_cut_out(value: Json) -> bool:
+    if not isinstance(value, dict) or value.keys() <= STANDARD or "error" in value:
         return False
-    keywords = value.keys() & STANDARD
-    return bool(keywords - {"id", "title", "description"}) or bool(keywords and keywords == value.keys())
+    return all(map(_is_schema, value.values()))
+
+
+def _is_schema(value: Json) -> bool:
+    """Data often has a title, an id or a format too, and as a schema it would accept anything."""
+    if not isinstance(value, dict) or value.get("type") in ("error", "json_object", "json_schema", "function"):
+        return False
+    strangers = [key for key in value if key not in STANDARD and not key.startswith("x-")]
+    return bool(value) and (not strangers or not _TELLING_KEYWORDS.isdisjoint(value))
 
 
 def _is_gemini_spelling(schema: Json) -> bool:

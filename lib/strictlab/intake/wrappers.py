@@ -16,6 +16,7 @@ _HOLDERS = {
     *"result function response_format responseFormat json_schema text format output_config output_format "
     "generationConfig generation_config config body params request requests".split(),
 }
+_BARE_TOOL_KEYS = ("name", "description", "type", "title", "strict", "annotations", "cache_control")
 _COMPONENT = re.compile(r"#/(?:components/schemas|definitions)/([^/]+)(.*)")
 
 
@@ -36,14 +37,14 @@ def unwrap(value: Json, pointer: str = "", position: int | None = None) -> Itera
     name = value["name"] if isinstance(value.get("name"), str) else None
     for key, member in value.items():
         at = pointers.child(pointer, key)
-        if key in _TOOL_KEYS and isinstance(member, dict):
+        if key in _TOOL_KEYS and member is not None and (name or isinstance(member, dict)):
             yield Found(name or "tool", member, at, True, position)
         elif key in _FORMAT_KEYS and isinstance(member, dict):
             yield Found(name or "output", member, at)
         elif key in _HOLDERS:
             yield from unwrap(member, at, position)
     is_function = value.get("type", "function") == "function" and position is not None
-    if name and is_function and not any(isinstance(value.get(key), dict) for key in _TOOL_KEYS + _FORMAT_KEYS):
+    if name and is_function and all(key in _BARE_TOOL_KEYS or member is None for key, member in value.items()):
         yield Found(name, {"type": "object", "properties": {}}, pointer, True, position)
 
 

@@ -1,5 +1,6 @@
 """YAML 1.2 as JSON data, with exact numbers and the line of each value."""
 
+import re
 import warnings
 from decimal import Decimal
 
@@ -29,14 +30,15 @@ def read_yaml(text: str) -> tuple[Json, dict[str, int]]:
     documents = [each for each in documents if not str(each.tag).endswith(":null")]
     if len(documents) > 1:
         raise InputError("A second YAML document starts here.", "Keep one.", line=documents[1].start_mark.line + 1)
-    converter = _Converter()
+    converter = _Converter(text)
     return converter.convert(documents[0], "", 1) if documents else None, converter.lines
 
 
 class _Converter:
     """Works from the node graph, so that aliases are counted before they can multiply."""
 
-    def __init__(self) -> None:
+    def __init__(self, text: str) -> None:
+        self.text = text
         self.lines: dict[str, int] = {}
         self.size = 0
 
@@ -44,6 +46,9 @@ class _Converter:
         self.size += 1 + (len(node.value) // 100 if isinstance(node, ScalarNode) else 0)
         limits.YAML_VALUES.enforce(self.size)
         self.lines.setdefault(pointer, node.start_mark.line + 1)
+        if re.match("![^!]", self.text[node.start_mark.index : node.start_mark.index + 2]):
+            reason = "YAML takes a leading ! for a tag, and drops it."
+            raise InputError(reason, "In a rule, write not.", line=node.start_mark.line + 1)
         if isinstance(node, ScalarNode):
             return _scalar(node)
         limits.NESTING.enforce(depth)

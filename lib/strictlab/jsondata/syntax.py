@@ -139,9 +139,9 @@ def _diagnose(text: str, data: bytes, message: str) -> tuple[int, str]:
     if start == len(text):
         return 0, "empty"
     if _THINK_TAG.match(text, start):
-        return start, "think_block"
+        return (start, "think_block") if "</" in text else (len(text.rstrip(WHITESPACE)), "cut_off")
     if text.startswith("```", start):
-        return start, "code_fence"
+        return (len(text.rstrip(WHITESPACE)), "cut_off") if _is_cut_inside_fence(text) else (start, "code_fence")
     complaint, offset = _locate(data, message)
     if complaint.startswith("Detected duplicate key"):
         key = list(re.finditer(STRING, text[: offset + 1]))[-1]
@@ -175,7 +175,16 @@ def _diagnose(text: str, data: bytes, message: str) -> tuple[int, str]:
     return offset, "missing_separator" if "expected `" in complaint else "unexpected_character"
 
 
+def _is_cut_inside_fence(text: str) -> bool:
+    opening = _FENCE_OPENING.match(text)
+    if opening is None or "```" in text[opening.end() :]:
+        return False
+    return value_end(text[opening.end() :].lstrip(), 0) is None
+
+
 def _refine(text: str, offset: int, code: str) -> tuple[int, str]:
+    if code == "cut_off" and (curly := re.search(r"”(?=\s*[,}\]])[\s}\]]+\Z", text[-200:])):
+        return len(text) - len(curly[0]), "curly_quotes"
     if code == "cut_off":
         return len(text.rstrip(WHITESPACE)), code
     if code == "control_character" and not text[offset:].strip(WHITESPACE):

@@ -15,6 +15,7 @@ from strictlab.vendors.constructs import Construct
 
 QUOTE_OR_BREAK = re.compile(r'["\n\r]')
 _TYPE_GIVERS = frozenset(["type", "enum", "const", "allOf", *UNIONS, *REFERENCES])
+_NUMERAL = re.compile(r"-?\d+(\.\d+)?")
 _IN_DEFS = re.compile(r"#(/(\$defs|definitions)/[^/]+)?")
 
 
@@ -38,7 +39,7 @@ def in_node(node: Node) -> Sightings:
     yield from _type_faults(node, types)
     if "object" in types or (not types and "properties" in written):
         yield from _object_faults(node)
-    if "array" in types and not written.get("items") and "prefixItems" not in written:
+    if "array" in types and "items" not in written and "prefixItems" not in written:
         yield Sighting(Construct.ARRAY_WITHOUT_ITEMS, node.pointer)
     if "enum" in written or "const" in written:
         yield from _literal_faults(node, types)
@@ -59,7 +60,8 @@ def _type_faults(node: Node, types: list[str]) -> Sightings:
     elif isinstance(declared, str) and declared.isupper():
         yield Sighting(Construct.UPPER_CASE_TYPE, node.at("type"))
     if _TYPE_GIVERS.isdisjoint(node.written):
-        yield Sighting(Construct.UNTYPED, node.pointer)
+        is_empty_items = node.position == "items" and not node.written
+        yield Sighting(Construct.EMPTY_ITEMS if is_empty_items else Construct.UNTYPED, node.pointer)
     for keyword, needs in (("properties", "object"), ("required", "object"), ("items", "array")):
         if keyword in node.written and types and needs not in types:
             yield Sighting(Construct.MISPLACED_KEYWORD, node.at(keyword), keyword)
@@ -113,6 +115,8 @@ def _literal_faults(node: Node, types: list[str]) -> Sightings:
         yield Sighting(Construct.EMPTY_ENUM, at)
     if not types:
         yield Sighting(Construct.UNTYPED_ENUM, at)
+        if any(isinstance(value, str) and _NUMERAL.fullmatch(value) for value in values):
+            yield Sighting(Construct.UNTYPED_NUMERALS, at)
     if isinstance(written.get("type"), list) and keyword == "enum":
         yield Sighting(Construct.ENUM_BESIDE_TYPE_LIST, at)
         if "null" in types and None not in values:

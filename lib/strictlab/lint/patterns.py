@@ -6,7 +6,7 @@ from functools import lru_cache
 from strictlab.vendors.constructs import Construct
 
 _FEATURES = {
-    Construct.LOOKAROUND: re.compile(r"(?<!\\)\(\?<?[=!]"),
+    Construct.LOOKAROUND: re.compile(r"^(?:\\.|\[(?:\\.|[^\]\\])*+\]|(?!\(\?<?[=!]).)*+\(", re.DOTALL),
     Construct.BACKREFERENCE: re.compile(r"\\(?:[1-9]|k<)"),
     Construct.WORD_BOUNDARY: re.compile(r"\\[bB]"),
     Construct.UNICODE_CLASS: re.compile(r"\\[pP]"),

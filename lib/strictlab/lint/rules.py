@@ -65,6 +65,7 @@ _SPLIT_BY_TYPE = "Use anyOf, with one branch for each type."
 _REGEX = f"Simplify the pattern. Or drop it: {_AFTERWARDS.lower()}"
 _UNROLL = "Unroll it to a fixed depth, or use a flat list whose items name their parent."
 _ALIAS = "Use a plain word for it, and map it back afterwards."
+_ANY_ITEMS = ("Write list[T], not list or list[Any].", "Give z.array a type other than z.any().")
 _SHRINK = "Split the schema over several requests."
 
 RULES: dict[str, Rule] = {
@@ -107,9 +108,9 @@ RULES: dict[str, Rule] = {
     Construct.ARRAY_WITHOUT_ITEMS: Rule(
         "an array that does not describe its items",
         "Add items, with a type.",
-        "Write list[T], not list or list[Any].",
-        "Give z.array a type other than z.any().",
+        *_ANY_ITEMS,
     ),
+    Construct.EMPTY_ITEMS: Rule("an empty schema as items", "Give the items a type.", *_ANY_ITEMS),
     Construct.ITEMS_LIST: Rule("items as a list", *_TUPLE),
     Construct.MIN_ITEMS_ABOVE_ONE: Rule("minItems above 1", _AFTERWARDS, *_IN_A_VALIDATOR),
     Construct.UNTYPED: Rule(
@@ -126,6 +127,7 @@ RULES: dict[str, Rule] = {
     Construct.BOOLEAN_BOUND: Rule("{} as true or false", "Give the bound itself as its value."),
     Construct.UNSATISFIABLE: Rule("bounds that no value can meet", "Put the lower bound below the upper one."),
     Construct.UNTYPED_ENUM: Rule("an enum or const with no type", "Add the type."),
+    Construct.UNTYPED_NUMERALS: Rule("an enum with no type whose strings look like numbers", "Add the type."),
     Construct.ENUM_BESIDE_TYPE_LIST: Rule("an enum beside a list of types", _SPLIT_BY_TYPE),
     Construct.ENUM_BREAKS_SIBLINGS: Rule(
         "the enum value {}, which the keywords beside it rule out", "Remove the value or the keyword."

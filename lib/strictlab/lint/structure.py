@@ -7,6 +7,7 @@ from strictlab.schema.document import Document
 from strictlab.schema.graphs import Search
 from strictlab.schema.keywords import DEFINITIONS, UNIONS
 from strictlab.schema.nodes import Node
+from strictlab.schema.reader import read_shapes_at
 from strictlab.schema.references import successors
 from strictlab.vendors.constructs import Construct
 
@@ -37,33 +38,32 @@ def in_loops(document: Document, minded: Container[Construct]) -> Sightings:
             yield Sighting(Construct.ROOT_RECURSION, node.at("$ref"))
         else:
             yield Sighting(Construct.RECURSION, node.at("$ref"))
-    if closers:
-        endless = _closers(Search(document.reach.finished, _unavoidable))
+    if closers and (Construct.ENDLESS_RECURSION in minded or Construct.NULL_ENDS_RECURSION in minded):
+        endless = [
+            node for node, use in zip(closers, read_shapes_at(document, closers), strict=True) if use.shape.rank is None
+        ]
         for node in endless:
             yield Sighting(Construct.ENDLESS_RECURSION, node.at("$ref"))
-        if not endless:
-            for node in _closers(Search(document.reach.finished, _unavoidable_but_for_null)):
-                yield Sighting(Construct.NULL_ENDS_RECURSION, node.at("$ref"))
+        for node in () if endless else _closers(Search(document.reach.finished, _unavoidable_but_for_null)):
+            yield Sighting(Construct.NULL_ENDS_RECURSION, node.at("$ref"))
 
 
 def _closers(search: Search[Node]) -> list[Node]:
-    """One reference on each loop."""
+    """A reference on each loop, or just below where it closes."""
     found = []
     for source, target in search.back_edges:
-        on_loop = (node for node in Search([target], search.edges.__getitem__).edges if node.ref)
-        found.append(source if source.ref is target else next(on_loop))
+        below = [source if source.ref is target else target]
+        for node in below:
+            if node.ref:
+                found.append(node)
+                break
+            below += search.edges[node]
     return list(dict.fromkeys(found))
-
-
-def _unavoidable(node: Node) -> list[Node]:
-    if len(node.types) > 1 or any(len(node.many.get(keyword, ())) > 1 for keyword in UNIONS):
-        return []
-    return _unavoidable_but_for_null(node)
 
 
 def _unavoidable_but_for_null(node: Node) -> list[Node]:
     found = [node.properties[name] for name in node.keywords.get("required", ()) if name in node.properties]
-    if node.keywords.get("minItems") and "items" in node.one:
+    if node.keywords.get("minItems", 0) > len(node.many.get("prefixItems", ())) and "items" in node.one:
         found.append(node.one["items"])
     for keyword in UNIONS:
         branches = [branch for branch in node.many.get(keyword, ()) if branch.types != ["null"]]

@@ -1,5 +1,6 @@
 """Adapt a schema for a target."""
 
+from contextlib import suppress
 from dataclasses import InitVar, dataclass
 
 from strictlab.errors import CannotAdapt, InputError
@@ -11,8 +12,10 @@ from strictlab.lowering.changes import Change, ChangeKind, unmentioned_changes
 from strictlab.lowering.dialect import Dialect
 from strictlab.lowering.emitter import Emitter
 from strictlab.lowering.presence import settle_presence
+from strictlab.lowering.records import Record
 from strictlab.lowering.tagging import tag_lookalikes
-from strictlab.lowering.wires import Either, Link, Misfit, Record, Wire
+from strictlab.lowering.unions import Either
+from strictlab.lowering.wires import Encoding, Link, Misfit, Wire
 from strictlab.schema.document import SchemaLike, load
 from strictlab.schema.graphs import Search
 from strictlab.schema.pruning import first_impossible
@@ -45,8 +48,12 @@ class Adaptation:
 
     def encode(self, value: Json, *, strict: bool = True) -> Json:
         """A value in its wire form. Without `strict`, parts that do not fit pass through as they are."""
+        if self._codec is None:
+            return value
+        with suppress(Misfit):
+            return self._codec.encode(value, Encoding(strict=True, exact=True))
         try:
-            return self._codec.encode(value, strict) if self._codec else value
+            return self._codec.encode(value, Encoding(strict=strict))
         except Misfit as misfit:
             raise InputError(misfit.reason, pointer=pointers.join(misfit.path)) from None
 
@@ -71,7 +78,7 @@ def adapt(schema: SchemaLike, target: str, tool: bool = False, keep_shape: bool 
     root = Builder(shape, dialect, len(document.text)).build()
     graph = _finish(root, dialect)
     wire_schema = Emitter(root, graph.edges, dialect).emit()
-    changes = dialect.listed_changes() + unmentioned_changes(document, table, dialect.mentioned)
+    changes = dialect.listed_changes() + unmentioned_changes(document, table, dialect.mentioned, dialect.left_out)
     if not changes:
         changes.append(Change(ChangeKind.KEPT, "", "The same schema, in the spelling that this target documents."))
     changes.sort(key=lambda change: _SERIOUSNESS[change.kind])

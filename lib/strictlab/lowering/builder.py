@@ -12,8 +12,10 @@ from strictlab.lowering import containers
 from strictlab.lowering.changes import ChangeKind
 from strictlab.lowering.dialect import Dialect
 from strictlab.lowering.literals import lower_literals
+from strictlab.lowering.records import Record
 from strictlab.lowering.reshapes import Wrapped
-from strictlab.lowering.wires import Either, Items, JsonText, Leaf, Link, Record, Wire, admits_null, is_null
+from strictlab.lowering.unions import Either, admits_null
+from strictlab.lowering.wires import Items, JsonText, Leaf, Link, Wire, is_null
 from strictlab.schema.graphs import Search
 from strictlab.schema.outlines import outlines_of, overlapping_pairs
 from strictlab.schema.phrases import a_type
@@ -24,6 +26,7 @@ UNROLLED_LEVELS = 3
 MAX_UNROLLED_SHAPES = 400
 MAX_COPIED_CHARACTERS = 60_000
 """With no references, copies of definitions may add this much, plus the schema's own size."""
+SMALL_COPY = 300
 MAX_INLINE_DEPTH = 26
 _SCALARS = ("string", "number", "boolean", "null")
 
@@ -63,17 +66,35 @@ class Builder:
 
     def link(self, place: _Place, use: Use) -> Link:
         shape, loops = use.shape, 0
-        if shape in self.recursive:
-            goes_back = place.parent in self.order and self.order[shape] >= self.order[place.parent]
+        if shape in self.recursive or (self.recursive and shape not in self.order):
+            goes_back = place.parent in self.order and self.order.get(shape, -1) >= self.order[place.parent]
             loops = min(place.loops + goes_back, self.max_loops + 1)
         key = (shape, loops)
         if key not in self.memo or not self.has_references:
             parent = shape if shape in self.order else place.parent
+            if key in self.memo and not isinstance(shape, (Object, Array)) and not self._has_room_to_copy(shape):
+                return Link(self._stand_in(shape), use.words)
             wire = self._lower(shape, _Place(parent, loops, place.depth + 2))
             wire.node, wire.name = wire.node or shape.node, shape.name or wire.name
             wire.words = merge_words(shape.words, wire.words)
             self.memo[key] = wire
         return Link(self.memo[key], use.words)
+
+    def _has_room_to_copy(self, shape: Shape) -> bool:
+        weight = _weight(shape)
+        self.room_for_copies -= weight
+        return self.room_for_copies >= 0 or (weight < SMALL_COPY and not isinstance(shape, (Object, Array)))
+
+    def _stand_in(self, shape: Shape) -> Wire:
+        """For a large enum, description or union that has been written out often enough."""
+        pointer, first = shape.node.pointer, f"the first {shape.name or 'such value'}"
+        kinds = tuple(dict.fromkeys(outline.kind for outline in outlines_of(shape, with_tags=False)))
+        if isinstance(shape, Scalar) or (isinstance(shape, Literals) and kinds == ("string",)):
+            wire = Leaf(type=shape.type if isinstance(shape, Scalar) else "string")
+            self.dialect.describe(wire, getattr(shape, "pointer", pointer), f"The same rules hold as for {first}.")
+            return wire
+        self.dialect.reshape(pointer, "Later copies travel as JSON text in a string.", "this many copies")
+        return _json_text(kinds, f"a value like {first}")
 
     def _lower(self, shape: Shape, place: _Place) -> Wire:
         if isinstance(shape, (Object, Array)):
@@ -134,9 +155,14 @@ class Builder:
     def _any_value(self, kinds: tuple[str, ...]) -> Wire:
         if self.any_value is None:
             self.any_value = Either(name="JsonValue")
-            containers_ = [Record(others=True), Items(tail=Link(self.any_value))]
-            self.any_value.options = [Link(each) for each in (*(Leaf(type=n) for n in _SCALARS), *containers_)]
-        return Either(options=[Link(self.any_value)])
+            self.any_value.options = [Link(wire) for wire in self._each_kind()]
+        if kinds == KINDS:
+            return Either(options=[Link(self.any_value)])
+        return Either(options=[Link(wire) for wire in self._each_kind() if wire.outlines()[0].kind in kinds])
+
+    def _each_kind(self) -> list[Wire]:
+        assert self.any_value
+        return [*(Leaf(type=name) for name in _SCALARS), Record(others=True), Items(tail=Link(self.any_value))]
 
     def _container(self, shape: Object | Array, place: _Place) -> Wire:
         kind, pointer, dialect = (
@@ -145,6 +171,11 @@ class Builder:
             self.dialect,
         )
         is_root = place.depth == 2
+        for impossible in shape.impossible:
+            dialect.left_out.add(impossible)
+            dialect.note(
+                ChangeKind.LOST, impossible, "No value fits here, so it is left out. Look for a contradiction."
+            )
         if is_root and dialect.tool and _takes_no_arguments(shape):
             shape = Object(node=shape.node, bounds=shape.bounds, conditions=shape.conditions)
         if containers.is_free_form(shape) and dialect.minds(Construct.MAP):
@@ -175,10 +206,8 @@ class Builder:
         if not self.has_references:
             if place.depth > MAX_INLINE_DEPTH:
                 return f"the depth that {label} allows"
-            if (shape, 0) in self.memo or (shape, 1) in self.memo:
-                self.room_for_copies -= _weight(shape)
-                if self.room_for_copies < 0:
-                    return "a sensible size for copies of definitions"
+            if ((shape, 0) in self.memo or (shape, 1) in self.memo) and not self._has_room_to_copy(shape):
+                return "a sensible size for copies of definitions"
         if Budget.PROPERTIES in self.dialect.left:
             names = list(shape.fields) if isinstance(shape, Object) else ["item_000"] * len(shape.prefix)
             # Room for the keys that a reshaping adds, and for a definition's name.
@@ -236,12 +265,7 @@ def _sketch(shape: Object | Array) -> str:
 
 
 def _weight(shape: Shape) -> int:
-    """About how many characters a container and its scalars take."""
-    total = 40 + len(shape.words.get("description", ""))
-    for use in shape.uses():
-        total += 30 + len(use.words.get("description", ""))
-        if isinstance(use.shape, Literals):
-            total += len(to_json(use.shape.values))
-        if not isinstance(use.shape, (Object, Array)):
-            total += _weight(use.shape) - 40
-    return total
+    """About how many characters a shape takes, its parts aside."""
+    words = [shape.words, *(use.words for use in shape.uses())]
+    own = [shape.values] if isinstance(shape, Literals) else [each.value for each in shape.bounds + shape.conditions]
+    return len(to_json([words, own])) + 20 * len(words)

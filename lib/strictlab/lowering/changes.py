@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from strictlab.jsondata import pointers
 from strictlab.schema.document import Document
 from strictlab.schema.graphs import Search
 from strictlab.schema.keywords import APPLIES_TO, BOUNDS, CONDITIONS, DEFINITIONS, LOGIC, STANDARD
@@ -55,10 +56,12 @@ def applied_nodes(document: Document) -> list[Node]:
     return list(Search([document.root], below).edges)
 
 
-def unmentioned_changes(document: Document, target: Target, mentioned: set[str]) -> list[Change]:
+def unmentioned_changes(document: Document, target: Target, mentioned: set[str], lost: set[str]) -> list[Change]:
     """The keywords that are gone from the wire schema without a word so far, so that none goes in silence."""
     changes = []
     for node in applied_nodes(document):
+        if lost and not lost.isdisjoint(pointers.lineage(node.pointer)):
+            continue
         is_muted = document.draft.ignores_ref_siblings and "$ref" in node.keywords
         for keyword in node.written:
             if keyword in _ALWAYS_KEPT and not is_muted:

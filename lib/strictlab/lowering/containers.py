@@ -9,8 +9,9 @@ from strictlab.lint.detectors import QUOTE_OR_BREAK
 from strictlab.lowering.changes import ChangeKind
 from strictlab.lowering.dialect import Dialect
 from strictlab.lowering.literals import unique, without_quotes
+from strictlab.lowering.records import Member, Presence, Record
 from strictlab.lowering.reshapes import MORE_ITEMS, Entries, Positions
-from strictlab.lowering.wires import Choice, Items, Leaf, Link, Member, Presence, Record, Wire
+from strictlab.lowering.wires import Choice, Encoding, Items, Leaf, Link, Wire
 from strictlab.schema.bounds import size_range
 from strictlab.schema.shapes import Anything, Array, Constraint, Object, Shape, Union, Use, merge_words
 from strictlab.vendors.constructs import Construct
@@ -116,8 +117,8 @@ class Placeholder(Choice):
     def reshapes(self) -> bool:
         return True
 
-    def encode(self, value: object, strict: bool) -> object:
-        return Record().encode(value, strict) or self.spellings[0]
+    def encode(self, value: object, run: Encoding) -> object:
+        return Record().encode(value, run) or self.spellings[0]
 
 
 def _add_placeholder(record: Record, shape: Object, dialect: Dialect) -> None:

@@ -28,6 +28,7 @@ class Dialect:
         self.left = {budget: ceiling.maximum for budget, ceiling in target.budgets.items()}
         self.changes: dict[tuple[ChangeKind, str, str], None] = {}
         self.mentioned: set[str] = set()
+        self.left_out: set[str] = set()
 
     def spend(self, *costs: tuple[Budget, float]) -> bool:
         """Take all of the costs from their budgets, or none if one does not fit."""
@@ -62,6 +63,7 @@ class Dialect:
 
     def apply_bounds(self, wire: Wire, bounds: Iterable[Constraint], *, whole: bool = False) -> None:
         for bound in bounds:
+            wire.bounds.append(bound)
             if self._enforces(bound) and bound.keyword not in wire.keywords:
                 wire.keywords[bound.keyword] = bound.value
                 self.mentioned.add(bound.pointer)

@@ -8,7 +8,9 @@ from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json, to_json
 from strictlab.lowering.dialect import Dialect
 from strictlab.lowering.literals import unique
-from strictlab.lowering.wires import Choice, Either, Items, Leaf, Link, Record, Wire, is_null
+from strictlab.lowering.records import Record
+from strictlab.lowering.unions import Either
+from strictlab.lowering.wires import Choice, Items, Leaf, Link, Wire, is_null
 from strictlab.schema.keywords import UNIONS
 from strictlab.schema.shapes import Words, merge_words
 from strictlab.vendors.constructs import Budget, Construct

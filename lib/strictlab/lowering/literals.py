@@ -9,7 +9,7 @@ from strictlab.lint.detectors import literal_constructs
 from strictlab.lowering.changes import ChangeKind
 from strictlab.lowering.dialect import Dialect
 from strictlab.lowering.wires import Choice, JsonText, Leaf, Wire
-from strictlab.schema.shapes import Literals
+from strictlab.schema.shapes import Constraint, Literals
 from strictlab.vendors.constructs import Budget, Construct
 
 
@@ -55,6 +55,7 @@ def _is_refused(value: Json, kind: str, dialect: Dialect) -> bool:
 
 
 def _described(wire: Wire, values: list[Json], shape: Literals, dialect: Dialect) -> Wire:
+    wire.bounds.append(Constraint("enum", values, shape.pointer))
     listed = to_json(values)[1:-1]
     dialect.describe(wire, shape.pointer, f"Must be {'one of ' if len(values) > 1 else ''}{listed}.")
     return wire

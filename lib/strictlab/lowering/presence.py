@@ -7,8 +7,10 @@ the cheapest form that is left, and a list of zero or one items, which costs not
 
 from strictlab.lowering.changes import ChangeKind
 from strictlab.lowering.dialect import Dialect
+from strictlab.lowering.records import Member, Presence
 from strictlab.lowering.reshapes import Boxed
-from strictlab.lowering.wires import Either, Leaf, Link, Member, Presence, admits_null, is_null
+from strictlab.lowering.unions import Either, admits_null
+from strictlab.lowering.wires import Leaf, Link, is_null
 from strictlab.schema.shapes import merge_words
 from strictlab.vendors.constructs import Budget, Construct
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from strictlab.jsondata.values import Json, kind_of
-from strictlab.lowering.wires import Items, Link, Member, Misfit, Presence, Record, inside, misfit_or
+from strictlab.lowering.records import Member, Presence, Record
+from strictlab.lowering.wires import Encoding, Items, Link, Misfit, inside, misfit_or
 
 MORE_ITEMS = "more_items"
 
@@ -15,11 +16,11 @@ class Entries(Items):
     def reshapes(self) -> bool:
         return True
 
-    def encode(self, value: Json, strict: bool) -> Json:
+    def encode(self, value: Json, run: Encoding) -> Json:
         if not isinstance(value, dict):
-            return misfit_or(value, strict, "Expected an object.")
+            return misfit_or(value, run, "Expected an object.")
         try:
-            return super().encode([{"key": key, "value": item} for key, item in value.items()], strict)
+            return super().encode([{"key": key, "value": item} for key, item in value.items()], run)
         except Misfit as misfit:
             misfit.path[:2] = [list(value)[int(index)] for index in misfit.path[:1]]
             raise
@@ -46,15 +47,15 @@ class Positions(Record):
     def _positions(self) -> list[str]:
         return [member.key for member in self.members if member.key != MORE_ITEMS]
 
-    def encode(self, value: Json, strict: bool) -> Json:
+    def encode(self, value: Json, run: Encoding) -> Json:
         if kind_of(value) != "array":
-            return misfit_or(value, strict, "Expected an array.")
+            return misfit_or(value, run, "Expected an array.")
         keys = self._positions
         record = dict(zip(keys, value, strict=False))
         if len(value) > len(keys) or len(self.members) > len(keys):
             record[MORE_ITEMS] = value[len(keys) :]
         try:
-            return super().encode(record, strict)
+            return super().encode(record, run)
         except Misfit as misfit:
             misfit.path = [keys.index(str(key)) for key in misfit.path[:1] if key in keys]
             raise
@@ -77,8 +78,8 @@ class Boxed(Items):
     def reshapes(self) -> bool:
         return True
 
-    def encode(self, value: Json, strict: bool) -> Json:
-        return [self.links()[0].wire.encode(value, strict)]
+    def encode(self, value: Json, run: Encoding) -> Json:
+        return [run.encode(self.links()[0], value)]
 
     def restore(self, wire: Json) -> Json:
         if not isinstance(wire, list) or len(wire) != 1:
@@ -97,8 +98,8 @@ class Wrapped(Record):
     def reshapes(self) -> bool:
         return True
 
-    def encode(self, value: Json, strict: bool) -> Json:
-        return {self.members[0].key: self.members[0].link.wire.encode(value, strict)}
+    def encode(self, value: Json, run: Encoding) -> Json:
+        return {self.members[0].key: run.encode(self.members[0].link, value)}
 
     def restore(self, wire: Json) -> Json:
         key = self.members[0].key

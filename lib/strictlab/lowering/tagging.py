@@ -6,7 +6,8 @@ from strictlab.lowering.changes import ChangeKind
 from strictlab.lowering.dialect import Dialect
 from strictlab.lowering.literals import unique
 from strictlab.lowering.reshapes import Entries, Positions, Wrapped
-from strictlab.lowering.wires import Either, JsonText, Link, Wire
+from strictlab.lowering.unions import Either
+from strictlab.lowering.wires import JsonText, Link, Wire
 from strictlab.schema.outlines import overlapping_pairs
 
 _FORMS = {JsonText: "json", Entries: "map", Positions: "tuple"}

@@ -1,20 +1,16 @@
-"""The graph of a wire schema. Each node encodes a value for the wire and restores it from there.
-
-`encode` refuses a value that does not fit. With `strict` off it passes such parts through instead,
-which is how a faulty intent reaches the simulated decoder in the right shape.
-"""
+"""The graph of a wire schema. Each node encodes a value for the wire and restores it from there."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from enum import Enum, auto
 from functools import cached_property
 
 from strictlab.jsondata import syntax
 from strictlab.jsondata.values import Json, identity, kind_of, kind_of_type, show, to_json
+from strictlab.schema.bounds import as_keywords
 from strictlab.schema.nodes import Node
-from strictlab.schema.outlines import Outline, listed_values, literal_outlines
+from strictlab.schema.outlines import Outline, literal_outlines
 from strictlab.schema.phrases import a_type
-from strictlab.schema.shapes import Words, merge_words
+from strictlab.schema.shapes import Constraint, Words, merge_words
 from strictlab.schema.validation import Validator
 
 
@@ -34,8 +30,8 @@ def inside(key: str | int, convert: Callable[..., Json], *arguments: Json) -> Js
         raise
 
 
-def misfit_or(value: Json, strict: bool, reason: str) -> Json:
-    if strict:
+def misfit_or(value: Json, run: "Encoding", reason: str) -> Json:
+    if run.strict:
         raise Misfit(reason)
     return value
 
@@ -47,8 +43,14 @@ class Wire:
     words: Words = field(default_factory=dict)
     keywords: dict[str, Json] = field(default_factory=dict)
     """The bounds that the target enforces."""
+    bounds: list[Constraint] = field(default_factory=list)
+    """The original's bounds, enforced or not."""
     needs_restore: bool = False
     """Whether `restore` can change a value. It is settled once the graph is whole."""
+
+    @cached_property
+    def meets_bounds(self) -> Callable[[Json], bool]:
+        return Validator(as_keywords(self.bounds)).is_valid
 
     def say(self, sentence: str) -> None:
         self.words = merge_words(self.words, {"description": sentence})
@@ -63,7 +65,7 @@ class Wire:
     def outlines(self) -> list[Outline]:
         raise NotImplementedError
 
-    def encode(self, value: Json, strict: bool) -> Json:
+    def encode(self, value: Json, run: "Encoding") -> Json:
         raise NotImplementedError
 
     def restore(self, wire: Json) -> Json:
@@ -79,6 +81,41 @@ class Link:
         return self.wire.restore(wire) if self.wire.needs_restore else wire
 
 
+class Encoding:
+    """One pass over a value.
+
+    A strict pass refuses what does not fit the wire schema, and an exact one also what breaks a bound that
+    the wire leaves out, so that a union takes the right branch. Any other pass lets misfits through, which
+    is how a faulty intent reaches the simulated decoder in the right shape.
+    """
+
+    def __init__(self, *, strict: bool, exact: bool = False) -> None:
+        self.strict = strict
+        self.exact = exact
+        self._trials = self if strict else Encoding(strict=True)
+        self._outcomes: dict[tuple[Link, int], tuple[Json, Json]] = {}
+
+    def encode(self, link: Link, value: Json) -> Json:
+        if self.exact and link.wire.bounds and not link.wire.meets_bounds(value):
+            raise Misfit("This breaks a bound.")
+        return link.wire.encode(value, self)
+
+    def trial(self, link: Link, value: Json) -> Json:
+        """Try one branch strictly. Outcomes are kept, or nested unions would take exponential time."""
+        key = (link, id(value))
+        if key not in self._outcomes:
+            try:
+                outcome = self._trials.encode(link, value)
+            except Misfit as misfit:
+                outcome = misfit
+            # Holding the value keeps its id from being used again.
+            self._outcomes[key] = (value, outcome)
+        outcome = self._outcomes[key][1]
+        if isinstance(outcome, Misfit):
+            raise Misfit(outcome.reason, *outcome.path)
+        return outcome
+
+
 @dataclass(eq=False, kw_only=True)
 class Leaf(Wire):
     type: str
@@ -90,8 +127,8 @@ class Leaf(Wire):
     def outlines(self) -> list[Outline]:
         return [Outline(kind_of_type(self.type))]
 
-    def encode(self, value: Json, strict: bool) -> Json:
-        if strict and not self._fits(value):
+    def encode(self, value: Json, run: "Encoding") -> Json:
+        if run.strict and not self._fits(value):
             raise Misfit(f"Expected {a_type(self.type)}{f' with {show(self.keywords)}' if self.keywords else ''}.")
         return value
 
@@ -123,9 +160,9 @@ class Choice(Wire):
     def outlines(self) -> list[Outline]:
         return literal_outlines(self.spellings)
 
-    def encode(self, value: Json, strict: bool) -> Json:
+    def encode(self, value: Json, run: "Encoding") -> Json:
         if identity(value) not in self._spelling_of:
-            return misfit_or(value, strict, f"Expected one of {show(self.values)}.")
+            return misfit_or(value, run, f"Expected one of {show(self.values)}.")
         return self._spelling_of[identity(value)] if self.needs_restore else value
 
     def restore(self, wire: Json) -> Json:
@@ -146,8 +183,8 @@ class JsonText(Wire):
     def outlines(self) -> list[Outline]:
         return [Outline("string")]
 
-    def encode(self, value: Json, strict: bool) -> Json:
-        if strict:
+    def encode(self, value: Json, run: "Encoding") -> Json:
+        if run.strict:
             self._check_kind(value)
         return to_json(value)
 
@@ -176,13 +213,15 @@ class Items(Wire):
     def outlines(self) -> list[Outline]:
         return [Outline("array")]
 
-    def encode(self, value: Json, strict: bool) -> Json:
+    def encode(self, value: Json, run: "Encoding") -> Json:
         if kind_of(value) != "array":
-            return misfit_or(value, strict, "Expected an array.")
-        if strict and not self.keywords.get("minItems", 0) <= len(value) <= self.keywords.get("maxItems", len(value)):
+            return misfit_or(value, run, "Expected an array.")
+        if run.strict and not self.keywords.get("minItems", 0) <= len(value) <= self.keywords.get(
+            "maxItems", len(value)
+        ):
             raise Misfit(f"Expected a length within {show(self.keywords)}.")
         links = self._link_for_each(value)
-        return [inside(i, link.wire.encode, value[i], strict) if link else value[i] for i, link in enumerate(links)]
+        return [inside(i, run.encode, link, value[i]) if link else value[i] for i, link in enumerate(links)]
 
     def restore(self, wire: Json) -> Json:
         if not isinstance(wire, list):
@@ -192,171 +231,3 @@ class Items(Wire):
 
     def _link_for_each(self, items: list[Json]) -> list[Link | None]:
         return [*self.prefix[: len(items)], *[self.tail] * (len(items) - len(self.prefix))]
-
-
-class Presence(Enum):
-    """How a member says that it is absent."""
-
-    NEVER = auto()
-    OMITTED = auto()
-    NULL = auto()
-    EMPTY_LIST = auto()
-    SAME_AS_NULL = auto()
-    """The schema says `default: null`, so null travels for both."""
-    OMITTED_WHEN_NULL = auto()
-    """The schema says `default: null`, so omission travels for both."""
-
-
-@dataclass(eq=False, slots=True)
-class Member:
-    name: str | None
-    """None for the member that holds an object's other keys."""
-    key: str
-    link: Link
-    presence: Presence
-    pointer: str
-    null_means_absent: bool = False
-
-    @property
-    def is_required(self) -> bool:
-        return self.presence not in (Presence.OMITTED, Presence.OMITTED_WHEN_NULL)
-
-    def stands_for_absence(self, wire: Json) -> bool:
-        return (self.presence is Presence.NULL and wire is None) or (
-            self.presence is Presence.EMPTY_LIST and wire == []
-        )
-
-
-@dataclass(eq=False, kw_only=True)
-class Record(Wire):
-    members: list[Member] = field(default_factory=list)
-    others: Link | bool = False
-    """What the target's own additionalProperties takes."""
-
-    @cached_property
-    def _by_key(self) -> dict[str, Member]:
-        return {member.key: member for member in self.members}
-
-    @cached_property
-    def _names(self) -> set[str | None]:
-        return {member.name for member in self.members}
-
-    def links(self) -> list[Link]:
-        found = [member.link for member in self.members]
-        return [*found, self.others] if isinstance(self.others, Link) else found
-
-    def reshapes(self) -> bool:
-        return any(each.key != each.name or each.presence is Presence.NULL for each in self.members)
-
-    def outlines(self) -> list[Outline]:
-        tags = {each.key: values for each in self.members if (values := _listed_values(each.link.wire))}
-        required = frozenset(member.key for member in self.members if member.is_required)
-        return [Outline("object", None, required, None if self.others else frozenset(self._by_key), tags)]
-
-    def encode(self, value: Json, strict: bool) -> Json:
-        if not isinstance(value, dict):
-            return misfit_or(value, strict, "Expected an object.")
-        unnamed = {key: item for key, item in value.items() if key not in self._names}
-        if strict and unnamed and not self.others and None not in self._names:
-            raise Misfit("The wire schema has no place for this key.", next(iter(unnamed)))
-        if strict and (
-            missing := [m.name for m in self.members if m.presence is Presence.NEVER and m.name not in value]
-        ):
-            for name in filter(None, missing):
-                raise Misfit(f"The key {show(name)} is missing.")
-        wire: dict[str, Json] = {}
-        for member in self.members:
-            if member.name is None:
-                wire[member.key], unnamed = member.link.wire.encode(unnamed, strict), {}
-            elif member.name in value:
-                if value[member.name] is not None or member.presence is not Presence.OMITTED_WHEN_NULL:
-                    wire[member.key] = inside(member.name, _encode_member, member, value[member.name], strict)
-            elif member.is_required and member.presence is not Presence.NEVER:
-                wire[member.key] = [] if member.presence is Presence.EMPTY_LIST else None
-        for key, item in unnamed.items():
-            is_described = isinstance(self.others, Link)
-            wire[key] = inside(key, self.links()[-1].wire.encode, item, strict) if is_described else item
-        return wire
-
-    def restore(self, wire: Json) -> Json:
-        if not isinstance(wire, dict):
-            raise Misfit("Expected an object.")
-        value: dict[str, Json] = {}
-        for key, item in wire.items():
-            member = self._by_key.get(key)
-            if member is None:
-                restored = {key: inside(key, self.others.restore, item) if isinstance(self.others, Link) else item}
-            elif member.stands_for_absence(item):
-                continue
-            elif member.name is None:
-                restored = inside(key, member.link.restore, item)
-            else:
-                restored = {member.name: inside(key, member.link.restore, item)}
-            if not value.keys().isdisjoint(restored):
-                raise Misfit("This repeats a key of the same object.", key)
-            value |= restored
-        return value
-
-
-def _encode_member(member: Member, value: Json, strict: bool) -> Json:
-    wire = member.link.wire.encode(value, strict)
-    if strict and member.presence is Presence.NULL and wire is None:
-        # The null branch is there for absence. The value's own branch decides whether it may be null.
-        return member.link.wire.links()[0].wire.encode(value, strict)
-    return wire
-
-
-def _listed_values(wire: Wire) -> frozenset[Hashable] | None:
-    wires = [link.wire for link in wire.options] if isinstance(wire, Either) else [wire]
-    # An aliased branch may yet be tagged, which would change what travels.
-    if all(is_null(each) or (isinstance(each, Choice) and (each is wire or not each.reshapes())) for each in wires):
-        return listed_values([outline for each in wires for outline in each.outlines()])
-    return None
-
-
-@dataclass(eq=False, kw_only=True)
-class Either(Wire):
-    options: list[Link] = field(default_factory=list)
-
-    @cached_property
-    def _branches(self) -> list[tuple[Link, Outline]]:
-        return [(link, outline) for link in self.options for outline in link.wire.outlines()]
-
-    def links(self) -> list[Link]:
-        return self.options
-
-    def outlines(self) -> list[Outline]:
-        return [outline for link in self.options for outline in link.wire.outlines()]
-
-    def encode(self, value: Json, strict: bool) -> Json:
-        misfits: list[tuple[Misfit, Link]] = []
-        for link in self.options:
-            try:
-                return link.wire.encode(value, True)
-            except Misfit as misfit:
-                misfits.append((misfit, link))
-        # The branch that was meant has the value's tags, and got furthest into it.
-        meant = [link for link, outline in self._branches if self._resembles(outline, value)]
-        closest, link = max(misfits, key=lambda pair: (pair[1] in meant, len(pair[0].path)))
-        if strict:
-            raise closest
-        return link.wire.encode(value, False)
-
-    @staticmethod
-    def _resembles(outline: Outline, value: Json) -> bool:
-        return outline.kind == kind_of(value) and (outline.kind != "object" or outline.has_tags(value))
-
-    def restore(self, wire: Json) -> Json:
-        links = {link: None for link, outline in self._branches if outline.matches(wire)}
-        # A faulty value still goes to the one branch that it resembles, so that gate 2 can name its fault.
-        links = links or {link: None for link, outline in self._branches if self._resembles(outline, wire)}
-        if not links:
-            raise Misfit("This fits no branch of the wire schema.")
-        first, *others = [link.restore(wire) for link in links]
-        if any(identity(other) != identity(first) for other in others):
-            raise Misfit("This fits several branches of the wire schema, which read it differently.")
-        return first
-
-
-def admits_null(wire: Wire) -> bool:
-    return is_null(wire) or (isinstance(wire, Either) and any(admits_null(link.wire) for link in wire.options))

@@ -7,7 +7,7 @@ from strictlab.schema.bounds import size_range
 from strictlab.schema.graphs import Search
 from strictlab.schema.nodes import Node
 from strictlab.schema.shapes import Array, Constraint, Field, Object, Scalar, Use
-from strictlab.schema.validation import pattern_test
+from strictlab.schema.validation import search
 
 if TYPE_CHECKING:
     from strictlab.schema.reader import Reader
@@ -60,7 +60,7 @@ def _conditional_names(own: list[Node], maybe: tuple[Node, ...]) -> dict[str, No
 
 def _fallbacks(node: Node, name: str) -> list[Node]:
     """What applies to a key by pattern, or because this schema does not name it."""
-    found = [each for pattern, each in _patterns(node).items() if pattern_test(pattern)(name)]
+    found = [each for pattern, each in _patterns(node).items() if search(pattern, name)]
     if not found and name not in node.properties and "additionalProperties" in node.one:
         return [node.one["additionalProperties"]]
     return found

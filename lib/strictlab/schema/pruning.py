@@ -57,6 +57,8 @@ def _is_impossible(shape: Shape) -> bool:
 
 
 def _drop_impossible_parts(shape: Shape) -> None:
+    dead = [use for use in shape.uses() if use.shape.rank is None]
+    shape.impossible = tuple(use.pointer for use in dead if use.shape.node.boolean is None)
     if isinstance(shape, Union):
         shape.options = [option for option in shape.options if option.shape.rank is not None]
     elif isinstance(shape, Array):

@@ -55,12 +55,16 @@ _NO_TRUNK = _Trunk()
 
 def read_shapes(document: Document) -> Use:
     """The root's shape. Its rank is None when no value fits the schema."""
+    return read_shapes_at(document, [document.root])[0]
+
+
+def read_shapes_at(document: Document, nodes: Sequence[Node]) -> list[Use]:
     reader = Reader(document)
-    root = reader.use([document.root])
+    uses = [reader.use([node]) for node in nodes]
     while reader.unfilled:
         reader.unfilled.popleft()()
     prune(reader.created)
-    return root
+    return uses
 
 
 class Reader:

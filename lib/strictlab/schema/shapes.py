@@ -29,6 +29,8 @@ class Shape:
     bounds: list[Constraint] = field(default_factory=list)
     conditions: list[Constraint] = field(default_factory=list)
     """Constraints that no shape can express, such as `not` and `if`."""
+    impossible: tuple[str, ...] = ()
+    """The pointers of the parts that were taken out because their keywords contradict each other."""
     rank: int | None = None
     """None when no value fits. Otherwise some value fits whose parts all have lower ranks."""
 

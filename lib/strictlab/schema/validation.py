@@ -71,6 +71,13 @@ def canonical_form(schema: Schema, draft: Draft) -> jsonschema_rs.CanonicalSchem
 
 
 @lru_cache(maxsize=512)
-def pattern_test(pattern: str) -> Callable[[str], bool]:
-    """A search by ECMA-262 rules, which Python's `re` does not follow."""
-    return Validator({"pattern": pattern}).is_valid
+def _pattern_validator(pattern: str) -> Validator:
+    return Validator({"pattern": pattern})
+
+
+def search(pattern: str, text: str) -> bool | None:
+    """Search by ECMA-262 rules, which Python's `re` does not follow. None when the engine gave up."""
+    error = next(_pattern_validator(pattern).errors(text), None)
+    if error is None:
+        return True
+    return False if isinstance(error.kind, jsonschema_rs.ValidationErrorKind.Pattern) else None

@@ -99,8 +99,7 @@ def upload(name: str, label: str, limit: limits.Limit, then: widgets.Then = None
         if then:
             then(before)
 
-    with st.popover(label, icon=":material/upload:", type="tertiary"):
-        file_input(name, label, limit, load)
+    file_input(name, label, limit, load)
 
 
 def file_input(name: str, label: str, limit: limits.Limit, load: Callable[[str], None]) -> None:
@@ -118,4 +117,4 @@ def file_input(name: str, label: str, limit: limits.Limit, load: Callable[[str],
                 state.tell("bad", "This file cannot be opened", str(error))
 
     size = -(-limit.maximum // limits.MB)
-    st.file_uploader(label, key=key, on_change=read, max_upload_size=size, label_visibility="collapsed")
+    st.file_uploader(label, key=key, on_change=read, max_upload_size=size, label_visibility="collapsed", width=230)

@@ -61,5 +61,5 @@ def choice(
     if kind == "tabs":
         st.segmented_control(label, values, default=value, required=True, label_visibility="collapsed", **options)
     else:
-        widget: Callable[..., Any] = st.selectbox if kind == "menu" else st.radio
+        widget: Any = st.selectbox if kind == "menu" else st.radio
         widget(label, values, index=values.index(value), **options)

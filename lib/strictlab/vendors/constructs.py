@@ -20,6 +20,7 @@ class Construct(StrEnum):
     OPTIONAL_BEFORE_REQUIRED = "optional-before-required"
 
     ARRAY_WITHOUT_ITEMS = "array-without-items"
+    EMPTY_ITEMS = "empty-items"
     ITEMS_LIST = "items-as-list"
     MIN_ITEMS_ABOVE_ONE = "min-items-above-one"
 
@@ -33,6 +34,7 @@ class Construct(StrEnum):
     UNSATISFIABLE = "unsatisfiable-bounds"
 
     UNTYPED_ENUM = "untyped-enum"
+    UNTYPED_NUMERALS = "untyped-enum-of-numerals"
     ENUM_BESIDE_TYPE_LIST = "enum-beside-type-list"
     ENUM_BREAKS_SIBLINGS = "enum-breaks-siblings"
     NULL_NOT_IN_ENUM = "null-not-in-enum"

@@ -78,6 +78,8 @@ class Api:
     is_event: Callable[[dict[str, Json]], bool]
     join_events: Callable[[Events], dict[str, Json]]
     """The body that a recorded stream adds up to."""
+    starts_anew: Callable[[dict[str, Json], dict[str, Json]], bool]
+    """From one event and the next, whether the next belongs to another reply."""
     targets: tuple[str, ...]
 
 

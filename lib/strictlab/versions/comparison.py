@@ -8,8 +8,9 @@ from itertools import islice
 
 from jsonschema_rs.canonical import CanonicalizationError, Containment
 
+from strictlab import limits
 from strictlab.gates.schema_gate import SchemaGate
-from strictlab.jsondata.values import Json, identity, plain
+from strictlab.jsondata.values import Json, depth_of, identity, plain
 from strictlab.schema.document import Document, SchemaLike, load
 from strictlab.schema.examples import NoExample
 from strictlab.schema.keywords import CONDITIONS, LOGIC
@@ -62,8 +63,12 @@ def compare(old: SchemaLike, new: SchemaLike) -> Comparison:
     changes = list(dict.fromkeys(change for change, _ in found))
     backward, backward_evidence = _answer(before, after, sites, from_old=True)
     forward, forward_evidence = _answer(after, before, sites, from_old=False)
-    if len(sites) == 1 and {backward, forward} != {Compatibility.COMPATIBLE}:
-        changes.append(SchemaChange("other", Effect.BOTH, "", "", "The schemas differ inside a condition or a union."))
+    for answer, effect in ((backward, Effect.NARROWS), (forward, Effect.WIDENS)):
+        is_explained = any(change.effect in (effect, Effect.BOTH) for change in changes)
+        if not is_explained and (
+            answer is Compatibility.BREAKING or (answer is Compatibility.UNKNOWN and len(sites) == 1)
+        ):
+            changes.append(SchemaChange("other", effect, "", "", f"Something inside a condition or a union {effect}."))
     plan = _plan(changes, backward is Compatibility.COMPATIBLE, forward is Compatibility.COMPATIBLE)
     return Comparison(tuple(changes), backward, forward, backward_evidence, forward_evidence, plan)
 
@@ -80,7 +85,11 @@ def _answer(source: Document, judge: Document, sites: list[Site], *, from_old: b
 
     def refuted_by(values: Iterator[Json]) -> tuple[Compatibility, Evidence] | None:
         for value in islice(values, MAX_CANDIDATES):
-            if source.validator.is_valid(value) and not judge.validator.is_valid(value):
+            if (
+                depth_of(value) <= limits.NESTING.maximum
+                and source.validator.is_valid(value)
+                and not judge.validator.is_valid(value)
+            ):
                 problem = SchemaGate(judge).problems(value)[0]
                 reason = f"The {names[1]} schema refuses this at {problem.pointer or 'the root'}: {problem.message}"
                 return Compatibility.BREAKING, Evidence(reason, plain(value))

@@ -7,9 +7,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from strictlab.jsondata import pointers
-from strictlab.jsondata.values import Json, identity, kind_of, kind_of_type, show, to_json
-from strictlab.schema.outlines import outlines_of
-from strictlab.schema.phrases import a_type, listed, requirement
+from strictlab.jsondata.values import identity, show, to_json
+from strictlab.schema.phrases import listed, requirement
 from strictlab.schema.shapes import (
     Anything,
     Array,
@@ -17,10 +16,12 @@ from strictlab.schema.shapes import (
     Object,
     Scalar,
     Shape,
+    Union,
     Use,
-    alternatives,
+    Words,
     merge_words,
 )
+from strictlab.versions.matching import breadth, kinds_of, match, name_of
 
 
 class Effect(StrEnum):
@@ -59,6 +60,7 @@ class Site(NamedTuple):
         return pointers.join(reversed(keys))
 
 
+_TYPE_CHANGES = {Effect.WIDENS: "type widened", Effect.NARROWS: "type narrowed"}
 Found = Iterator[tuple[SchemaChange, Site]]
 
 
@@ -74,29 +76,39 @@ class Differ:
     def changes(self) -> Found:
         while self.pending:
             old, new, parent, key = self.pending.popleft()
-            site = Site(old.shape, new.shape, parent, key)
             is_first_visit = (old.shape, new.shape) not in self.seen
             if is_first_visit or old.words != new.words:
-                yield from _wording(site, old, new)
-            if is_first_visit:
                 self.seen.add((old.shape, new.shape))
-                yield from self._alternatives(site, old, new)
+                found = self._alternatives(Site(old.shape, new.shape, parent, key), old, new)
+                yield from (each for each in found if is_first_visit or each[0].effect is Effect.WORDING)
 
     def _alternatives(self, site: Site, old: Use, new: Use) -> Found:
-        olds, news = alternatives(old.shape), alternatives(new.shape)
-        if olds != [old.shape] or news != [new.shape]:
+        if isinstance(old.shape, Union) or isinstance(new.shape, Union):
             yield from _conditions(site, old.shape, new.shape)
-        pairs = sorted(((_likeness(a, b), a, b) for a in olds for b in news), key=lambda pair: -pair[0])
-        for likeness, first, second in pairs:
-            if likeness and first in olds and second in news:
-                olds.remove(first)
-                news.remove(second)
-                yield from self._pair(site._replace(old=first, new=second), first, second)
-        for shapes, verb, effect in ((olds, "No longer", Effect.NARROWS), (news, "Now also", Effect.WIDENS)):
-            for shape in shapes:
-                own = site._replace(old=shape) if shapes is olds else site._replace(new=shape)
-                kind = "type narrowed" if shapes is olds else "type widened"
-                yield _change(own, kind, effect, new.pointer, f"{verb} accepts {_name(shape)}.")
+        if isinstance(old.shape, Union) and isinstance(new.shape, Union):
+            was, now = old.shape.exclusive_at, new.shape.exclusive_at
+            if bool(was) != bool(now):
+                effect, message = (Effect.NARROWS, "Exactly one") if now else (Effect.WIDENS, "More than one")
+                yield _change(site, "union changed", effect, now or new.pointer, f"{message} branch may now fit.")
+        olds, news = _with_words(old), _with_words(new)
+        pairs = match(list(olds), list(news))
+        for first, second in pairs:
+            paired = site._replace(old=first, new=second)
+            yield from _wording(paired, olds[first], news[second], new.pointer)
+            yield from self._pair(paired, first, second)
+        matched = {shape for pair in pairs for shape in pair}
+        for shapes, others, is_gone in ((olds, news, True), (news, olds, False)):
+            free = {kind for each in others if isinstance(each, Anything) for kind in each.kinds}
+            for shape in (each for each in shapes if each not in matched):
+                # What the other side leaves free was a restriction here, not an extra choice.
+                is_restriction = kinds_of(shape) <= free
+                if is_restriction and isinstance(shape, Scalar) and not shape.bounds and shape.type != "integer":
+                    continue
+                effect = Effect.WIDENS if is_gone == is_restriction else Effect.NARROWS
+                verb = "restricts" if is_restriction else "accepts"
+                message = f"{'No longer' if is_gone else 'Now'} {verb} {name_of(shape)}."
+                own = site._replace(old=shape) if is_gone else site._replace(new=shape)
+                yield _change(own, _TYPE_CHANGES[effect], effect, new.pointer, message)
 
     def _pair(self, site: Site, old: Shape, new: Shape) -> Found:
         pointer = new.node.pointer
@@ -106,10 +118,10 @@ class Differ:
                 yield _change(site, "enum widened", Effect.WIDENS, new.pointer, f"Adds {listed(added)}.")
             if gone := [value for key, value in before.items() if key not in after]:
                 yield _change(site, "enum narrowed", Effect.NARROWS, new.pointer, f"Removes {listed(gone)}.")
-        elif _name(old) != _name(new) and not isinstance(old, Object):
-            widens = _breadth(new) > _breadth(old)
+        elif name_of(old) != name_of(new) and not isinstance(old, Object):
+            widens = breadth(new) > breadth(old)
             kind, effect = ("type widened", Effect.WIDENS) if widens else ("type narrowed", Effect.NARROWS)
-            yield _change(site, kind, effect, pointer, f"Was {_name(old)}, and is now {_name(new)}.")
+            yield _change(site, kind, effect, pointer, f"Was {name_of(old)}, and is now {name_of(new)}.")
         yield from _bounds(site, old, new)
         yield from _conditions(site, old, new)
         if isinstance(old, Object) and isinstance(new, Object):
@@ -126,8 +138,10 @@ class Differ:
         elif use := old or new:
             holder = parent.old if new else parent.new
             effect = Effect.WIDENS if bool(new) != (isinstance(holder, Object) and holder.is_open) else Effect.NARROWS
+            if isinstance(holder, Object) and holder.rest and not holder.is_open:
+                effect = Effect.BOTH
             verb = "added" if new else "removed"
-            yield _change(site, f"{noun} {verb}", effect, use.pointer, f"{_name(use.shape).capitalize()}, {verb}.")
+            yield _change(site, f"{noun} {verb}", effect, use.pointer, f"{name_of(use.shape).capitalize()}, {verb}.")
 
     def _objects(self, site: Site, old: Object, new: Object) -> Found:
         for name in old.fields | new.fields:
@@ -157,12 +171,20 @@ class Differ:
             yield _change(site, "keys reordered", Effect.WORDING, new.node.pointer, message)
 
 
-def _wording(site: Site, old: Use, new: Use) -> Found:
-    before, after = (merge_words(use.words, use.shape.words) for use in (old, new))
+def _with_words(use: Use) -> dict[Shape, Words]:
+    """Each alternative, with all that is said of it on the way down."""
+    words = merge_words(use.words, use.shape.words)
+    if not isinstance(use.shape, Union):
+        return {use.shape: words}
+    below = (_with_words(option) for option in use.shape.options)
+    return {shape: merge_words(words, own) for each in below for shape, own in each.items()}
+
+
+def _wording(site: Site, before: Words, after: Words, pointer: str) -> Found:
     for keyword in before | after:
         if before.get(keyword) != after.get(keyword):
             was, now = (show(words[keyword]) if keyword in words else "nothing" for words in (before, after))
-            yield _change(site, f"{keyword} changed", Effect.WORDING, new.pointer, f"From {was} to {now}.")
+            yield _change(site, f"{keyword} changed", Effect.WORDING, pointer, f"From {was} to {now}.")
 
 
 def _bounds(site: Site, old: Shape, new: Shape) -> Found:
@@ -190,42 +212,3 @@ def _conditions(site: Site, old: Shape, new: Shape) -> Found:
     changed = {key[0]: each for key, each in (before | after).items() if (key in before) != (key in after)}
     for keyword, condition in changed.items():
         yield _change(site, "condition changed", Effect.BOTH, condition.pointer, f"{keyword} is not the same.")
-
-
-def _kinds(shape: Shape) -> set[str]:
-    if isinstance(shape, Literals):
-        return set(map(kind_of, shape.values))
-    if isinstance(shape, Anything):
-        return set(shape.kinds)
-    return {
-        kind_of_type(shape.type) if isinstance(shape, Scalar) else "object" if isinstance(shape, Object) else "array"
-    }
-
-
-def _likeness(old: Shape, new: Shape) -> float:
-    """0 when one is no version of the other."""
-    if _kinds(old).isdisjoint(_kinds(new)):
-        return 0
-    if isinstance(old, Object) and isinstance(new, Object):
-        tags = [outlines_of(shape)[0].tags for shape in (old, new)]
-        same_tags = sum(values == tags[1].get(key) for key, values in tags[0].items())
-        return 2 + same_tags + len(old.fields.keys() & new.fields.keys()) / (len(old.fields | new.fields) or 1)
-    return 1 + (type(old) is type(new)) + (_name(old) == _name(new))
-
-
-def _breadth(shape: Shape) -> int:
-    if isinstance(shape, Literals):
-        return 0
-    return len(shape.kinds) + 2 if isinstance(shape, Anything) else 1 + (getattr(shape, "type", "") != "integer")
-
-
-def _name(shape: Shape) -> str:
-    if isinstance(shape, Literals):
-        return f"one of {listed(shape.values)}"
-    if isinstance(shape, Object) and (tags := outlines_of(shape)[0].tags):
-        key, values = next(iter(tags.items()))
-        tag: Json = min(values, key=str)
-        return f"an object whose {key} is {show(tag)}" if len(values) == 1 and isinstance(tag, str) else "an object"
-    if isinstance(shape, Scalar):
-        return a_type(shape.type)
-    return {Anything: "any value", Object: "an object", Array: "an array"}.get(type(shape), "a union")

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from strictlab.errors import InputError
 from strictlab.gates.contract import Contract
-from strictlab.intake.schemas import load_found, parse_schemas
+from strictlab.intake.relaxed import Parsed
+from strictlab.intake.schemas import NamedSchema, load_found, parse_schemas
 from strictlab.jsondata.values import to_json
 from strictlab.schema.document import Document
 from strictlab.schema.examples import NoExample, example_for
@@ -21,14 +22,18 @@ class Source(NamedTuple):
     text: str
     position: int = 0
 
-    def document(self) -> Document:
+    def read(self) -> tuple[Parsed, NamedSchema, Document]:
         parsed, schemas = parse_schemas(self.text)
-        return load_found(schemas[min(self.position, len(schemas) - 1)], parsed)
+        named = schemas[min(self.position, len(schemas) - 1)]
+        return parsed, named, load_found(named, parsed)
+
+    def document(self) -> Document:
+        return self.read()[2]
 
     def contract(self, rules: str) -> Contract:
-        document = self.document()
+        _, named, document = self.read()
         try:
-            return Contract(document, rules)
+            return Contract(document, rules, tool=named.name if named.is_tool else None)
         except InputError as error:
             raise RulesError(str(error)) from None
 

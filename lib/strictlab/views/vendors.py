@@ -7,7 +7,7 @@ from itertools import islice
 
 from strictlab.errors import CannotAdapt, InputError
 from strictlab.intake.relaxed import read_data
-from strictlab.intake.schemas import NamedSchema, load_found, parse_schemas
+from strictlab.intake.schemas import NamedSchema
 from strictlab.jsondata import syntax
 from strictlab.jsondata.spans import line_finder
 from strictlab.jsondata.values import Json, count, plain, to_json
@@ -90,9 +90,8 @@ class VendorsView:
 
 
 def vendors_view(source: Source, options: Options) -> VendorsView:
-    parsed, schemas = parse_schemas(source.text)
-    named = schemas[min(source.position, len(schemas) - 1)]
-    document, tool = load_found(named, parsed), named.is_tool or options.tool
+    parsed, named, document = source.read()
+    tool = named.is_tool or options.tool
     written = document.written()
     value_text = (options.value.strip() or example_text(document)) if options.view == "value" else ""
     columns, adaptations, marks = [], list[Adaptation | None](), list[tuple[str, Finding]]()
@@ -108,7 +107,12 @@ def vendors_view(source: Source, options: Options) -> VendorsView:
             columns[-1].refusal = str(error)
         else:
             _add_adaptation(columns[-1], adaptation, written, named, options.view, value_text)
-    is_as_typed = parsed.syntax == "JSON" and len(schemas) == 1 and source.text.count("\n") > 2
+    is_as_typed = (
+        parsed.syntax == "JSON"
+        and named.index is None
+        and "/schemas/" not in named.pointer
+        and source.text.count("\n") > 2
+    )
     is_as_typed = is_as_typed and syntax.parse_or(source.text, None) is not None
     lines, marked_lines = _marked(*((source.text, named.pointer) if is_as_typed else (pretty(written), "")), marks)
     rows = matrix(document, adaptations)

@@ -9,6 +9,7 @@ from strictlab.gates.expressions.values import (
     Value,
     admit,
     admit_item,
+    as_key,
     describe,
     equal,
     whole,
@@ -62,6 +63,8 @@ def member(holder: Value, key: Value, label: str) -> Value:
     source = label.partition(".")[0].partition("[")[0]
     if type(holder) is dict and type(key) is str:
         if key not in holder:
+            holder = {as_key(name): item for name, item in holder.items()}
+        if key not in holder:
             raise RuleError(f"{label} has no field {written(key)}.", source)
         return admit(holder[key])
     if type(holder) not in (list, str) or type(key) is str:
@@ -84,5 +87,7 @@ def contains(item: Value, holder: Value, scope: Scope) -> bool:
         return any(equal(item, each, scope) for each in items_of(scope, holder))
     if type(holder) not in (str, dict) or type(item) is not str:
         raise RuleError(f"Cannot look for {describe(item)} in {describe(holder)}.")
-    scope.spend(len(holder) // 50 if type(holder) is str else 0)
-    return item in holder
+    scope.spend(len(holder) // 50)
+    if item in holder:
+        return True
+    return type(holder) is dict and not {str}.issuperset(map(type, holder)) and item in map(as_key, holder)

@@ -3,10 +3,12 @@
 import ast
 import inspect
 import operator
+import re
 from collections.abc import Callable
 from decimal import Decimal
 from difflib import get_close_matches
 
+from strictlab import limits
 from strictlab.errors import InputError
 from strictlab.gates.expressions import access
 from strictlab.gates.expressions.functions import FUNCTIONS, items_of, truth
@@ -43,7 +45,12 @@ class Compiler:
     def compile(self, node: ast.expr) -> Evaluate:
         match node:
             case ast.Constant(value=float()):
+                if re.search(r"[eE][-+]?[\d_]{4}", self.text_of(node)):
+                    raise InputError(limits.NUMBER_SIZE.breach)
                 return _constant(Decimal(self.text_of(node)))
+            case ast.Constant(value=str() as text) if re.search("[\x00-\x08\ud800-\udfff]", text):
+                reason = f"An escape in {self.text_of(node)} stands for a control character."
+                raise InputError(reason, 'For a pattern, put r before the quote, as in r"\\bword".')
             case ast.Constant(value=str() | int() | None):
                 return _constant(node.value)
             case ast.Name(id=name) if name in CONSTANTS:
@@ -202,7 +209,7 @@ def _pick(prefers_first: Callable[[Value, Value], bool], left: Evaluate, right: 
 def _test(op: ast.cmpop, left: Evaluate, right: Evaluate, right_node: ast.expr) -> Evaluate:
     match op, right_node:
         case ast.Eq(), ast.Constant(value=str() as text):
-            return lambda scope: left(scope) == text
+            return lambda scope: value == text if type(value := left(scope)) is str else equal(value, text, scope)
         case ast.Eq() | ast.Is(), _:
             return lambda scope: equal(left(scope), right(scope), scope)
         case ast.NotEq() | ast.IsNot(), _:
@@ -216,7 +223,7 @@ def _test(op: ast.cmpop, left: Evaluate, right: Evaluate, right_node: ast.expr) 
         first, second = left(scope), right(scope)
         if type(first) not in NUMBERS or type(second) not in NUMBERS:
             check_ordered(first, second)
-            scope.spend_on(first)
+            scope.spend(len(first) // 50 if type(first) is str else 0)
         return compare(first, second)
 
     return ordered

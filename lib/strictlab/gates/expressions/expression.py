@@ -11,6 +11,7 @@ from strictlab.gates.expressions.compiler import Compiler
 from strictlab.gates.expressions.values import Scope, Value
 from strictlab.gates.expressions.working import compile_working
 
+_STRINGS = re.compile(r"""(["'])(?:\\.|(?!\1)[^\\])*+\1""")
 _HINTS = {
     r"&&|\|\||!(?!=)": "Write and, or and not.",
     r"===|!==|(?<![=!<>])=(?!=)": "Compare with == and !=.",
@@ -22,6 +23,9 @@ _HINTS = {
 class Expression:
     def __init__(self, text: str) -> None:
         limits.EXPRESSION_SIZE.enforce(len(text))
+        if "#" in _STRINGS.sub("", text):
+            # YAML can fold lines, and a comment would then swallow the rest of the rule.
+            raise InputError("An expression cannot hold a comment.", "Put the comment above the rule.")
         self.text = re.sub(r"\s*\n\s*", " ", text.strip())
         self.tree = _parse(self.text)
         compiler = Compiler(self.text)

@@ -14,18 +14,18 @@ from strictlab.gates.expressions.values import (
     RuleError,
     Scope,
     Value,
-    admit,
     admit_item,
     as_fraction,
+    as_key,
     calculate,
     check_ordered,
+    comparable,
     describe,
     from_fraction,
     whole,
     written,
 )
-from strictlab.jsondata.values import identity
-from strictlab.schema.validation import pattern_test
+from strictlab.schema.validation import search
 
 FUNCTIONS: dict[str, Callable[..., Value]] = {}
 _NUMBER = re.compile(r"(?:(?<![\w.])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?")
@@ -140,8 +140,7 @@ def _any(scope: Scope, conditions: Value) -> bool:
 @_function
 def _unique(scope: Scope, items: Value) -> bool:
     """Whether no item of a list is repeated."""
-    scope.spend_on(items)
-    return len(set(map(identity, items_of(scope, items)))) == len(items)
+    return len({comparable(item, scope) for item in items_of(scope, items)}) == len(items)
 
 
 @_function
@@ -153,7 +152,7 @@ def _sorted(scope: Scope, items: Value) -> Value:
 @_function
 def _keys(scope: Scope, record: Value) -> Value:
     """The keys of an object."""
-    return list(_object(scope, record))
+    return list(map(as_key, _object(scope, record)))
 
 
 @_function
@@ -165,7 +164,8 @@ def _values(scope: Scope, record: Value) -> Value:
 @_function
 def _get(scope: Scope, record: Value, key: Value, default: Value = None) -> Value:
     """A member that may be absent."""
-    return admit(_object(scope, record).get(_text(scope, key), default))
+    members = {as_key(name): item for name, item in _object(scope, record).items()}
+    return admit_item(members.get(_text(scope, key), default))
 
 
 @_function
@@ -203,9 +203,12 @@ def _matches(scope: Scope, text: Value, pattern: Value) -> bool:
     """Whether an ECMA-262 regular expression is found in text."""
     scope.spend(500)
     try:
-        return pattern_test(_text(scope, pattern))(_text(scope, text))
+        found = search(_text(scope, pattern), _text(scope, text))
     except ValueError:
         raise RuleError(f"{written(pattern)} is not a valid regular expression.") from None
+    if found is None:
+        raise RuleError(f"The search for {written(pattern)} took too many steps.")
+    return found
 
 
 @_function

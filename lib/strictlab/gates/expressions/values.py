@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from datetime import datetime, timedelta
 from decimal import Context, Decimal, DecimalException, Inexact, InvalidOperation, Overflow, Underflow
 from fractions import Fraction
@@ -46,19 +46,6 @@ class Scope:
         if self.steps < 0:
             raise RuleError(limits.EXPRESSION_STEPS.breach)
 
-    def spend_on(self, value: Value) -> None:
-        """Charge for one pass over a value."""
-        if type(value) is str:
-            self.spend(len(value) // 50)
-        elif type(value) is dict:
-            self.spend(len(value))
-            for item in value.values():
-                self.spend_on(item)
-        elif type(value) is list:
-            self.spend(len(value))
-            for item in value:
-                self.spend_on(item)
-
 
 def admit(value: object) -> Value:
     """A caller's value as the rules see it: through its JSON text, so that no Python object gets in."""
@@ -95,17 +82,30 @@ def written(value: Value, width: int = 60) -> str:
         return "…"
 
 
+def as_key(key: object) -> str:
+    """A caller's key as it would be in JSON, where 17 is "17"."""
+    admitted = admit(key)
+    return admitted if type(admitted) is str else to_json(admitted)
+
+
+def comparable(value: Value, scope: Scope) -> Hashable:
+    """A key that is equal for equal values, with the caller's data admitted all the way down."""
+    value = admit_item(value)
+    scope.spend(1 + (len(value) // 50 if type(value) is str else 0))
+    if type(value) is dict:
+        return frozenset([(as_key(key), comparable(item, scope)) for key, item in value.items()])
+    if type(value) is list:
+        return ("array", *[comparable(item, scope) for item in value])
+    return identity(value)
+
+
 def equal(left: Value, right: Value, scope: Scope) -> bool:
     kind = type(left)
-    if kind is str and len(left) < 1_000:
+    if kind is str and type(right) is str and len(left) < 1_000:
         return left == right  # type: ignore[no-any-return]
-    if kind is not type(right):
-        return kind in NUMBERS and type(right) in NUMBERS and bool(left == right)
-    if kind is list or kind is dict:
-        scope.spend_on([left, right])
-        return identity(left) == identity(right)
-    scope.spend_on(left)
-    return bool(left == right)
+    if {kind, type(right)} == {str, datetime}:
+        raise RuleError("A date never equals text. Wrap the text in date().")
+    return comparable(left, scope) == comparable(right, scope)
 
 
 def check_ordered(left: Value, right: Value) -> None:

@@ -75,6 +75,7 @@ APIS = (
         read_body=_read_message,
         is_event=lambda event: event.get("type") in ("message_start", "content_block_start", "content_block_delta"),
         join_events=_join_events,
+        starts_anew=lambda last, event: event.get("type") == "message_start",
         targets=("anthropic", "anthropic-5.6"),
     ),
 )

@@ -145,6 +145,15 @@ def _join_content_pieces(events: Events) -> dict[str, Json]:
     return {**events[0], "candidates": list(candidates.values())}
 
 
+def _follows_a_finish(last: dict[str, Json], event: dict[str, Json]) -> bool:
+    finished = {each.get("index") or 0 for each in listed(last, "candidates") if _field(each, "finishReason")}
+    ids = {_field(each, "responseId") for each in (last, event)} - {None}
+    is_blocked = any(_field(_field(each, "promptFeedback"), "blockReason") for each in (last, event))
+    return (
+        is_blocked or len(ids) > 1 or any((each.get("index") or 0) in finished for each in listed(event, "candidates"))
+    )
+
+
 def _is_content(body: dict[str, Json]) -> bool:
     candidates = body.get("candidates")
     if isinstance(candidates, list) and candidates and isinstance(first := candidates[0], dict):
@@ -160,6 +169,7 @@ _GENERATE_CONTENT = Api(
     read_body=_read_content,
     is_event=_is_content,
     join_events=_join_content_pieces,
+    starts_anew=_follows_a_finish,
     targets=("gemini", "gemini-openapi"),
 )
 APIS = (
@@ -171,6 +181,7 @@ APIS = (
         read_body=_read_interaction,
         is_event=lambda event: str(event.get("event_type")).startswith(("interaction.", "step.")),
         join_events=_join_interaction_events,
+        starts_anew=lambda last, event: event.get("event_type") == "interaction.created",
         targets=("gemini",),
     ),
     _GENERATE_CONTENT,

@@ -61,6 +61,7 @@ GEMINI = Target(
     other_formats=UNLISTED,
     constructs={
         Construct.ARRAY_WITHOUT_ITEMS: UNKNOWN,
+        Construct.EMPTY_ITEMS: UNKNOWN,
         Construct.ITEMS_LIST: UNKNOWN,
         Construct.UNTYPED: UNKNOWN,
         Construct.UNTYPED_ENUM: UNKNOWN,
@@ -125,6 +126,9 @@ GEMINI_OPENAPI = replace(
         Construct.UNDECLARED_REQUIRED: Fact(Support.REFUSED, github("Kilo-Org/kilocode/pull/11955")),
         Construct.KEYS_REORDERED: Fact(Support.RISKY, VERTEX_OUTPUT),
         Construct.ARRAY_WITHOUT_ITEMS: Fact(Support.REFUSED, github("NousResearch/hermes-agent/pull/69924")),
+        Construct.EMPTY_ITEMS: Fact(
+            Support.UNKNOWN, github("AnswerDotAI/toolslm/pull/68"), "It has been seen to pass."
+        ),
         Construct.ITEMS_LIST: UNKNOWN_FIELD,
         Construct.UNTYPED: NO_TYPE,
         Construct.UNTYPED_ENUM: NO_TYPE,

@@ -14,6 +14,7 @@ ENDINGS = endings(
         Ending.ERROR: "failed cancelled",
     }
 )
+_LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed")
 EXAMPLE = """\
 import openai
 import strictlab as sl
@@ -89,7 +90,7 @@ def _join_response_events(events: Events) -> dict[str, Json]:
     items: dict[int, dict[str, Json]] = {}
     for event in events:
         match event.get("type"):
-            case "response.completed" | "response.incomplete" | "response.failed":
+            case kind if kind in _LAST_EVENTS:
                 return dict(event["response"])
             case "response.created":
                 body = event["response"]
@@ -111,6 +112,9 @@ def _read_chat(body: dict[str, Json]) -> list[Reply]:
         functions += filter(None, [message.get("function_call")])
         reply = _reply(body, choice.get("finish_reason"), message.get("refusal") or None)
         calls = [(function["name"], function["arguments"]) for function in functions]
+        calls += [
+            (each["name"], each["input"]) for call in listed(message, "tool_calls") if (each := call.get("custom"))
+        ]
         replies += reply.holding(message.get("content") or "", calls)
     return replies
 
@@ -142,6 +146,7 @@ APIS = (
         read_body=_read_response,
         is_event=lambda event: str(event.get("type")).startswith("response."),
         join_events=_join_response_events,
+        starts_anew=lambda last, event: event.get("type") == "response.created" or last.get("type") in _LAST_EVENTS,
         targets=("openai", "openai-ft"),
     ),
     Api(
@@ -152,6 +157,7 @@ APIS = (
         read_body=_read_chat,
         is_event=lambda event: event.get("object") == "chat.completion.chunk",
         join_events=_join_chat_chunks,
+        starts_anew=lambda last, event: bool(last.get("id") and event.get("id") and last["id"] != event["id"]),
         targets=("openai", "openai-ft"),
     ),
 )

@@ -74,6 +74,7 @@ OPENAI = Target(
         Construct.UNDECLARED_REQUIRED: Fact(Support.REFUSED, SILENCE),
         Construct.QUOTE_IN_KEY: UNKNOWN,
         Construct.ARRAY_WITHOUT_ITEMS: Fact(Support.REFUSED, PYDANTIC_AI),
+        Construct.EMPTY_ITEMS: Fact(Support.REFUSED, PYDANTIC_AI),
         Construct.ITEMS_LIST: NODE_REFUSED,
         Construct.UNTYPED: Fact(Support.REFUSED, github("openai/openai-node/issues/1597")),
         Construct.UNTYPED_ENUM: Fact(Support.SDK_REFUSED, JAVA_SDK),

@@ -1,0 +1,68 @@
+"""The wire of a union."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from strictlab.jsondata.values import Json, identity, kind_of
+from strictlab.lowering.wires import Encoding, Link, Misfit, Wire, is_null
+from strictlab.schema.outlines import Outline
+
+
+@dataclass(eq=False, kw_only=True)
+class Either(Wire):
+    options: list[Link] = field(default_factory=list)
+
+    @cached_property
+    def _branches(self) -> list[tuple[Link, Outline]]:
+        return [(link, outline) for link in self.options for outline in link.wire.outlines()]
+
+    def links(self) -> list[Link]:
+        return self.options
+
+    def outlines(self) -> list[Outline]:
+        return [outline for link in self.options for outline in link.wire.outlines()]
+
+    def encode(self, value: Json, run: Encoding) -> Json:
+        misfits: list[tuple[Misfit, Link]] = []
+        for link in self.options:
+            try:
+                return run.trial(link, value)
+            except Misfit as misfit:
+                misfits.append((misfit, link))
+        # The branch that was meant has the value's tags, and got furthest into it.
+        meant = [link for link, outline in self._branches if self._resembles(outline, value)]
+        closest, link = max(misfits, key=lambda pair: (pair[1] in meant, len(pair[0].path)))
+        if run.strict:
+            raise closest
+        return run.encode(link, value)
+
+    @staticmethod
+    def _resembles(outline: Outline, value: Json) -> bool:
+        return outline.kind == kind_of(value) and (outline.kind != "object" or outline.has_tags(value))
+
+    def restore(self, wire: Json) -> Json:
+        links = {link: None for link, outline in self._branches if outline.matches(wire)}
+        # A faulty value still goes to the one branch that it resembles, so that gate 2 can name its fault.
+        links = links or {link: None for link, outline in self._branches if self._resembles(outline, wire)}
+        if not links:
+            raise Misfit("This fits no branch of the wire schema.")
+        readings, misfits = [], []
+        for link in links:
+            try:
+                reading = link.restore(wire)
+                if len(links) > 1 and any(each.wire.needs_restore for each in links):
+                    # Only keep_shape leaves branches that look alike. A reading counts if it fits its own.
+                    Encoding(strict=True).encode(link, reading)
+                readings.append(reading)
+            except Misfit as misfit:
+                misfits.append(misfit)
+        if not readings:
+            raise misfits[0]
+        first, *others = readings
+        if any(identity(other) != identity(first) for other in others):
+            raise Misfit("This fits several branches of the wire schema, which read it differently.")
+        return first
+
+
+def admits_null(wire: Wire) -> bool:
+    return is_null(wire) or (isinstance(wire, Either) and any(admits_null(link.wire) for link in wire.options))
