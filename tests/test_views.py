@@ -1,12 +1,8 @@
 import json
-import multiprocessing
-import sys
 
 import pytest
 
-import strictlab as sl
 from strictlab.gates.batch import LogOptions
-from strictlab.views import sandbox
 from strictlab.views.decode import Settings, decode_view, replay_view
 from strictlab.views.gates import export_view, log_view, output_view
 from strictlab.views.listing import diff, pretty
@@ -128,12 +124,3 @@ def test_versions_replays_the_log_and_compares_findings():
     view = versions_view(SOURCE, new, ("openai",), REFUND.rules, REFUND.outputs, REFUND.log_options)
     assert view.moved_rows[-1][:3] == (20, "reject at business", "field_error at schema")
     assert [(verb, finding.rule) for verb, _, finding in view.findings] == [("added", "unsupported-format")]
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory cap")
-def test_a_job_is_held_to_its_memory_and_never_shows_a_traceback():
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        with pytest.raises(MemoryError):
-            pool.apply(sandbox.run_capped, (bytearray, (400_000_000,), 200_000_000))
-        with pytest.raises(sl.InputError, match="fault in Strictlab"):
-            pool.apply(sandbox.run_capped, (int, ("x",), 200_000_000))

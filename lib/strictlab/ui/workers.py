@@ -6,6 +6,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Callable, Hashable
 from concurrent.futures import wait
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import asynccontextmanager
 from functools import cache
 from typing import Any, ParamSpec, TypeVar, cast
@@ -14,7 +15,7 @@ import streamlit as st
 from pebble import ProcessExpired, ProcessPool
 
 from strictlab import limits
-from strictlab.errors import InputError, StrictlabError
+from strictlab.errors import CannotAdapt, InputError, StrictlabError
 from strictlab.views import sandbox
 
 WORKERS = 4
@@ -44,6 +45,9 @@ async def lifespan(app: object) -> AsyncIterator[None]:
 def _schedule(job: Callable[..., Any], arguments: tuple[Any, ...], deadline: limits.Limit, extra_memory: int) -> Any:
     memory = limits.JOB_MEMORY.maximum + extra_memory
     with _STARTING:
+        if not _pool().active:
+            # A pool whose worker was killed from outside at the wrong moment takes no more jobs.
+            _pool.cache_clear()
         return _pool().schedule(sandbox.run_capped, [job, arguments, memory], timeout=deadline.maximum)
 
 
@@ -68,6 +72,8 @@ def execute(
         raise InputError(deadline.breach, remedy) from None
     except (ProcessExpired, MemoryError):
         raise InputError(limits.JOB_MEMORY.breach, remedy) from None
+    except BrokenProcessPool:
+        raise StrictlabError("The server's workers are restarting.", "Try again.") from None
     finally:
         future.cancel()
 
@@ -80,7 +86,7 @@ def remembered(key: Hashable, compute: Callable[[], _T]) -> _T:
         if key not in results:
             try:
                 results[key] = compute()
-            except StrictlabError as error:
+            except (InputError, CannotAdapt) as error:
                 results[key] = error.with_traceback(None)
             while len(results) > REMEMBERED_RESULTS:
                 results.popitem(last=False)
