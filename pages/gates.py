@@ -5,7 +5,7 @@ import streamlit as st
 from strictlab.ui import editors, state
 from strictlab.ui.panels import log, pipeline
 
-with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+with st.container(horizontal=True, vertical_alignment="center", gap="small"):
     pipeline.options()
 
 with st.container():

@@ -4,11 +4,10 @@ import streamlit as st
 
 from strictlab.ui import editors, state, workers
 from strictlab.ui.panels import toolset, vendors
-from strictlab.views.toolset import toolset_view
-from strictlab.views.vendors import Options, vendors_view
+from strictlab.views.vendors import Options, toolset_view, vendors_view
 
 workspace = state.current()
-editor, answer = st.columns(2, gap="medium")
+editor, answer = editors.beside_answer(1, 1)
 with editor:
     editors.schema(height=290)
 verdicts = answer.container()

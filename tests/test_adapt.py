@@ -3,7 +3,7 @@ from typing import Any, Literal
 
 import pydantic
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
@@ -319,6 +319,7 @@ def adapted(schema, target, tool):
         return assume(False)
 
 
+@example({"oneOf": [{"const": 0}, {"anyOf": [{"const": 0}, STRING]}, {"const": 1}]}, "gemini", False)
 @given(SCHEMAS, st.sampled_from(list(TARGETS)), st.booleans())
 def test_an_adapted_schema_checks_clean_and_adapts_to_itself(schema, target, tool):
     wire = adapted(schema, target, tool)

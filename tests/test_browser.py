@@ -88,6 +88,18 @@ def test_a_pasted_schema_works_on_every_page(tab, url):
     shows(page, "This change breaks old consumers")
 
 
+def test_the_wire_schema_can_be_copied(tab, url):
+    page = tab(url)
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    copy = page.get_by_test_id("stCode").first.get_by_role("button")
+    assert copy.evaluate("button => button.checkVisibility({opacityProperty: true, visibilityProperty: true})")
+    copy.click()
+    assert json.loads(page.evaluate("navigator.clipboard.readText()"))["properties"]["note"]["type"] == [
+        "string",
+        "null",
+    ]
+
+
 def test_stepping_needs_no_server_and_a_token_can_be_forced(tab, url):
     page = tab(f"{url}/?sample=ticket&step=1")
     shows(page, '/answer must be one of "yes", "no"')
@@ -208,6 +220,8 @@ def test_users_text_stays_text_everywhere(tab, url, tmp_path):
     page.get_by_role("combobox", name="Read as").click()
     page.get_by_role("option", name="records").click()
     assert_literal(page.locator(".st-key-by_model svg text"))
+    page.get_by_test_id("stDataFrame").hover()
+    expect(page.get_by_test_id("stDataFrame").locator('button[aria-label^="Download"]')).to_have_css("display", "none")
     with page.expect_download() as download:
         click(page, "All as CSV")
     [row] = csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines())

@@ -186,6 +186,18 @@ def test_gate_2_agrees_with_jsonschema(schema, data):
     assert (report.verdict == "pass") == Draft202012Validator(schema).is_valid(value) == (not report.problems)
 
 
+@pytest.mark.parametrize(
+    ("items", "first"), [([1] * 1_000_000, "/0"), (["a"] * 50_000 + [1], "/50000")], ids=["all", "last"]
+)
+def test_a_long_list_gives_a_bounded_number_of_true_problems(items, first):
+    problems = sl.Contract({"anyOf": [array(STRING, minItems=2_000), NULL]}).run(json.dumps(items)).problems
+    assert (problems[0].pointer, {each.code for each in problems}, len(problems) <= 1_000) == (
+        first,
+        {"wrong_type"},
+        True,
+    )
+
+
 def test_the_wire_shape_is_restored_and_an_unenforcing_vendor_is_named():
     contract = sl.Contract(closed(m=mapping(INTEGER | {"minimum": 0})))
     text = '{"m": [{"key": "k", "value": -5}]}'

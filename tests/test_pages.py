@@ -91,7 +91,7 @@ def test_many_tools_give_a_table_with_their_indices():
     tools = [{"name": f"t{n}", "inputSchema": closed(a=STRING, optional="a" * (n == 2))} for n in range(3)]
     app = change(opened(), "text_area", "schema", json.dumps({"tools": tools}))
     assert "OpenAI refuses 1 of 3" in text_of(app)
-    assert app.dataframe[0].value.iloc[2].tolist() == [2, "t2", "✕ 1 error: /a", "✓ fine", "✓ fine"]
+    assert app.dataframe[0].value.iloc[2].tolist() == [2, "t2", "✕ 1 error: optional-property /a", "✓ fine", "✓ fine"]
     assert "OpenAI refuses this" in text_of(change(app, "selectbox", "schema_index", 2))
 
 

@@ -7,8 +7,7 @@ from strictlab.views.decode import Settings, decode_view, replay_view
 from strictlab.views.gates import export_view, log_view, output_view
 from strictlab.views.listing import diff, pretty
 from strictlab.views.source import RulesError, Source
-from strictlab.views.toolset import toolset_view
-from strictlab.views.vendors import Options, vendors_view
+from strictlab.views.vendors import Options, toolset_view, vendors_view
 from strictlab.views.versions import versions_view
 from strictlab.workshop.samples import samples
 from tests.builders import INTEGER, STRING, closed, mapping, sample_schema

@@ -23,6 +23,7 @@ from strictlab.schema.document import SchemaLike, load
 from strictlab.vendors import target_named
 from strictlab.vendors.replies import Reply
 
+_LARGE = 100_000
 _SURELY_SMALL = limits.OUTPUT_SIZE.maximum // 4
 # A frozen dataclass sets its fields one slow call at a time, which would double the cost of a report.
 _new, _set = object.__new__, object.__setattr__
@@ -112,7 +113,7 @@ class Contract:
                 value, recased = repairs.fix_enum_case(value, self.schema_gate)
                 repaired = [*repaired, *recased]
             if not repair or not self._is_valid(value):
-                return self._stopped(Gate.SCHEMA, self._not_valid(value, wire), repaired)
+                return self._stopped(Gate.SCHEMA, self._not_valid(value, wire, len(text) > _LARGE), repaired)
         if self._rule_gates:
             scope = Scope({"output": value, "input": input, "facts": facts, "principal": principal})
             for gate in self._rule_gates:
@@ -131,9 +132,10 @@ class Contract:
         stopped = self._stopped(Gate.AUTHORIZATION, Failure(Verdict.REJECT, Action.STOP, (problem,)))
         return replace(stopped, repairs=report.repairs)
 
-    def _not_valid(self, value: Json, wire: Adaptation | None) -> Failure:
+    def _not_valid(self, value: Json, wire: Adaptation | None, is_large: bool) -> Failure:
         unenforced = {c.pointer for c in wire.changes if c.kind is ChangeKind.UNENFORCED} if wire else ()
-        problems = self.schema_gate.problems(value, unenforced, target_named(wire.target).label if wire else "")
+        vendor = target_named(wire.target).label if wire else ""
+        problems = self.schema_gate.problems(value, unenforced, vendor, is_large=is_large)
         return Failure(Verdict.FIELD_ERROR, Action.REPAIR_FIELD, problems)
 
     def _stopped(self, gate: Gate, failure: Failure, repaired: Sequence[str] = ()) -> Report:

@@ -51,10 +51,18 @@ class SchemaGate:
     def violations(self, value: Json, most: int | None = MAX_PROBLEMS) -> list[Violation]:
         return violations(self.document.validator.errors(value), most)
 
-    def problems(self, value: Json, unenforced: Collection[str] = (), vendor: str = "") -> tuple[Problem, ...]:
+    def _first_violations(self, value: Json) -> list[Violation]:
+        """The validator builds every error before it gives one, so a long list is first tried by its head."""
+        head = _shortened(value)
+        about_items = [each for each in self.violations(head) if not isinstance(each.instance, list)]
+        return about_items if len(about_items) >= MAX_PROBLEMS // 2 else self.violations(value)
+
+    def problems(
+        self, value: Json, unenforced: Collection[str] = (), vendor: str = "", *, is_large: bool = False
+    ) -> tuple[Problem, ...]:
         """`unenforced` holds the pointers of the constraints that `vendor` was not holding the model to."""
         found: dict[tuple[str, str], Problem] = {}
-        for violation in self.violations(value):
+        for violation in self._first_violations(value) if is_large else self.violations(value):
             code, path, expected, remark = self._explain(violation)
             if unenforced and any(map(unenforced.__contains__, pointers.lineage(pointers.join(violation.schema_path)))):
                 remark += f" {vendor} does not enforce this constraint."
@@ -114,6 +122,12 @@ class SchemaGate:
                 code = "number_as_string" if kind_of(inner) == "number" else "json_as_string"
                 return code, path, expected, f"{got} The right value seems to be inside a string."
         return "wrong_type", path, expected, got
+
+
+def _shortened(value: Json) -> Json:
+    if isinstance(value, dict):
+        return {key: _shortened(item) for key, item in value.items()}
+    return [_shortened(item) for item in value[:MAX_PROBLEMS]] if isinstance(value, list) else value
 
 
 def same_but_for_case(value: Json, allowed: list[Json]) -> list[str]:

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Hashable
 from functools import partial
-from itertools import chain
 from typing import NamedTuple
 
 from strictlab.errors import CannotAdapt
@@ -11,11 +10,12 @@ from strictlab.jsondata.values import KINDS, clip, to_json
 from strictlab.lowering import containers
 from strictlab.lowering.changes import ChangeKind
 from strictlab.lowering.dialect import Dialect
+from strictlab.lowering.flattening import either, merge_constants
 from strictlab.lowering.literals import lower_literals
 from strictlab.lowering.records import Record
 from strictlab.lowering.reshapes import Wrapped
-from strictlab.lowering.unions import Either, admits_null
-from strictlab.lowering.wires import Items, JsonText, Leaf, Link, Wire, is_null
+from strictlab.lowering.unions import Either
+from strictlab.lowering.wires import Items, JsonText, Leaf, Link, Wire
 from strictlab.schema.graphs import Search
 from strictlab.schema.outlines import outlines_of, overlapping_pairs
 from strictlab.schema.phrases import a_type
@@ -103,7 +103,7 @@ class Builder:
             wire: Wire = Leaf(type=shape.type)
             self.dialect.apply_bounds(wire, shape.bounds, whole=shape.type == "integer")
         elif isinstance(shape, Literals):
-            wire = _either([Link(each) for each in lower_literals(shape, self.dialect)])
+            wire = either([Link(each) for each in lower_literals(shape, self.dialect)])
         elif isinstance(shape, Union):
             wire = self._union(shape, place)
         else:
@@ -126,7 +126,9 @@ class Builder:
         if len(options) == 1:
             return self._only_option(options[0], place)
         self.dialect.spend((Budget.PROPERTIES, len(options)), (Budget.TEXT, 12 * len(options)))
-        wire = _either([self.link(place, use) for use in options])
+        wire = either([self.link(place, use) for use in options])
+        if isinstance(wire, Either) and self.dialect.minds(Construct.UNION_OF_CONSTANTS):
+            merge_constants(wire)
         if shape.exclusive_at and overlapping_pairs([outlines_of(use.shape) for use in options]) == []:
             self.dialect.note(ChangeKind.KEPT, shape.exclusive_at, "Written as anyOf: no value fits two branches.")
         elif shape.exclusive_at:
@@ -148,7 +150,7 @@ class Builder:
             return self._any_value(shape.kinds)
         if self.dialect.keep_shape:
             self.dialect.note(ChangeKind.LOST, pointer, "Any value is narrowed to a string, number, boolean or null.")
-            return _either([Link(Leaf(type=name)) for name in _SCALARS])
+            return either([Link(Leaf(type=name)) for name in _SCALARS])
         self.dialect.reshape(pointer, "A value with no type travels as JSON text in a string.", "any value")
         return _json_text(shape.kinds, "any value" if shape.kinds == KINDS else "a value of another type")
 
@@ -222,36 +224,6 @@ def _takes_no_arguments(shape: Shape) -> bool:
     """How generators write a tool with no parameters."""
     keywords = shape.node.keywords
     return containers.is_free_form(shape) and "properties" in keywords and "additionalProperties" not in keywords
-
-
-def _either(links: list[Link]) -> Wire:
-    """A flat union, except that a nullable union stays nested so that it can be shared."""
-    if len(links) == 1:
-        return links[0].wire
-    others = [link for link in links if not is_null(link.wire)]
-    if len(others) == 1 and not admits_null(others[0].wire):
-        return Either(options=links if len(links) == 2 else [others[0], Link(Leaf(type="null"))])
-    options: dict[Hashable, Link] = {}
-    texts: list[JsonText] = []
-    for link in chain.from_iterable(map(_flatten, links)):
-        if isinstance(link.wire, JsonText):
-            texts.append(link.wire)
-        else:
-            options.setdefault("null" if is_null(link.wire) else link.wire, link)
-    if texts:
-        # One text branch serves for all, and goes last so that a value takes a typed branch if it can.
-        merged = JsonText(kinds=tuple(kind for kind in KINDS if any(kind in text.kinds for text in texts)))
-        for text in texts:
-            merged.words = merge_words(merged.words, text.words)
-        options[merged] = Link(merged)
-    return Either(options=list(options.values()))
-
-
-def _flatten(link: Link) -> list[Link]:
-    if not isinstance(link.wire, Either) or link.wire.name == "JsonValue":
-        return [link]
-    first, *rest = [each for option in link.wire.options for each in _flatten(option)]
-    return [Link(first.wire, merge_words(merge_words(link.words, link.wire.words), first.words)), *rest]
 
 
 def _json_text(kinds: tuple[str, ...], what: str) -> JsonText:

@@ -14,6 +14,7 @@ from strictlab.lowering.wires import Leaf, Link, is_null
 from strictlab.schema.shapes import merge_words
 from strictlab.vendors.constructs import Budget, Construct
 
+NULL_FOR_ABSENT = "Optional becomes required and nullable; null restores to absent."
 _OPTIONAL = (Budget.OPTIONAL, 1)
 _UNION = (Budget.UNIONS, 1)
 
@@ -43,7 +44,7 @@ def _settle_optional(member: Member, dialect: Dialect, can_omit: bool) -> None:
     if not nullable and dialect.spend(_UNION):
         member.presence = Presence.NULL
         member.link = Link(Either(options=[Link(link.wire), Link(Leaf(type="null"))]), link.words)
-        dialect.note(ChangeKind.RESHAPED, pointer, "Optional becomes required and nullable; null restores to absent.")
+        dialect.note(ChangeKind.RESHAPED, pointer, NULL_FOR_ABSENT)
     elif nullable and member.null_means_absent and dialect.spend(_UNION):
         member.presence = Presence.SAME_AS_NULL
         dialect.note(ChangeKind.KEPT, pointer, "Required on the wire: its default is null, so null stands for absent.")

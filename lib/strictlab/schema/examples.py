@@ -1,6 +1,7 @@
 """Make up values that fit a shape. Conditions such as `not` are out of sight here, so validate them."""
 
 import math
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from itertools import count
@@ -30,9 +31,12 @@ class NoExample(Exception):
 def example_for(document: Document) -> Json:
     """A value that shows the optional fields too, unless only a smaller one is valid."""
     shape = read_shapes(document).shape
-    if shape.rank is None:
+    candidates = []
+    for depth in (4, 1, 0) if shape.rank is not None else ():
+        with suppress(NoExample):
+            candidates.append(Maker().make(shape, depth))
+    if not candidates:
         raise NoExample
-    candidates = [Maker().make(shape, depth) for depth in (4, 1, 0)]
     return next(filter(document.validator.is_valid, candidates), candidates[0])
 
 
@@ -75,7 +79,7 @@ class Maker:
     def _object(self, shape: Object, depth: int, variant: int) -> Json:
         fewest, most = size_range(shape, "Properties")
         names = [name for name, field in shape.fields.items() if field.required]
-        spare = [name for name in shape.fields if name not in names]
+        spare = [name for name, field in shape.fields.items() if not field.required][: max(fewest, 12)]
         wanted = set(names + spare[: max(int(min(most, len(shape.fields)) if depth > 0 else fewest) - len(names), 0)])
         value = {name: self.make(f.use.shape, depth - 1, variant) for name, f in shape.fields.items() if name in wanted}
         if shape.rest:

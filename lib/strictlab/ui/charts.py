@@ -31,7 +31,7 @@ def _bars(text_colour: str) -> dict[str, Any]:
     base = alt.Chart().encode(
         y=alt.Y(
             "label:N",
-            sort=None,
+            sort=alt.EncodingSortField("position", op="min"),
             title=None,
             axis=alt.Axis(
                 labelLimit=230, ticks=False, labelFlush=False, labelBaseline="middle", labelColor=text_colour
@@ -71,6 +71,7 @@ def bars(
         ],
         columns=["stage", "key", "label", "count", "onward", "end", "text"],
     )
+    data["position"] = data.index
     data["room"] = 1.14 * max(longest, data["end"].max(), 1)
 
     def clicked() -> None:

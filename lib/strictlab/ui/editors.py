@@ -1,9 +1,10 @@
 """The text editors that the pages share, each with an upload beside it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from strictlab import limits
 from strictlab.errors import InputError
@@ -24,6 +25,11 @@ _RULES_PLACEHOLDER = """business:
 authorization:
   - code: anyone_may
     require: true"""
+
+
+def beside_answer(*widths: int) -> Sequence[DeltaGenerator]:
+    """A column for an editor and one for its answer. On a phone the answer comes first."""
+    return st.container(key="beside_answer").columns(widths, gap="medium")
 
 
 def schema(label: str = "Schema", *, height: int) -> None:

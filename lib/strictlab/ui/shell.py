@@ -35,6 +35,8 @@ def main() -> None:
         st.switch_page(pages[wanted])
     if state.current().page != name:
         state.update(page=name)
+        if st.session_state.get("notice_was_shown"):
+            state.tell("info", "")
     st.html(f"<style>{markup.asset('style.css')}</style>")
     with st.container(key="unseen"):
         bridge.mount()
@@ -106,5 +108,6 @@ def _take_step(step: LessonStep) -> None:
 def _notices() -> None:
     if notice := st.session_state.get("notice"):
         markup.show(markup.banner(*notice))
+        st.session_state.notice_was_shown = st.session_state.get("has_met_browser", False)
     elif step := step_of(state.current()):
         markup.show(markup.banner("info", step.title, step.text))

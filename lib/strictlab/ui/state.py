@@ -10,13 +10,14 @@ from streamlit.delta_generator import DeltaGenerator
 
 from strictlab.errors import CannotAdapt, StrictlabError
 from strictlab.ui import markup
-from strictlab.views.source import RulesError, Source
+from strictlab.views.source import RulesError, SchemaError, Source
 from strictlab.views.versions import NewSchemaError
 from strictlab.workshop.samples import is_as_shipped
 from strictlab.workshop.workspace import Workspace
 
 UNDO_DEPTH = 10
 _TITLES: dict[type, str] = {
+    SchemaError: "The schema cannot be read",
     RulesError: "The rules cannot be read",
     NewSchemaError: "The new schema cannot be read",
     CannotAdapt: "This schema cannot be adapted",
@@ -64,8 +65,9 @@ def undo() -> None:
 
 
 def tell(tone: markup.Tone, title: str, detail: str = "") -> None:
-    """Show a notice above the page until the next edit."""
+    """Show a notice above the page until the next edit or page."""
     st.session_state.notice = (tone, title, detail) if title else None
+    st.session_state.notice_was_shown = False
 
 
 @contextmanager
@@ -74,4 +76,4 @@ def faults_shown_in(container: DeltaGenerator) -> Iterator[None]:
         yield
     except StrictlabError as error:
         with container:
-            markup.show(markup.banner("bad", _TITLES.get(type(error), "This cannot be used as it is"), str(error)))
+            markup.show(markup.banner("bad", _TITLES.get(type(error), "This cannot be run"), str(error)))

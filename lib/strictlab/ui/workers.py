@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Callable, Hashable
 from concurrent.futures import wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from functools import cache
 from typing import Any, ParamSpec, TypeVar, cast
 
@@ -20,7 +21,8 @@ from strictlab.views import sandbox
 
 WORKERS = 4
 REMEMBERED_RESULTS = 8
-LOG_MEMORY_FACTOR = 12
+CHARACTERS_A_SECOND = 100_000
+MEMORY_FACTOR = 12
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 _STARTING = threading.Lock()
@@ -36,33 +38,33 @@ def _pool() -> ProcessPool:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    threading.Thread(target=_schedule, args=(int, (), limits.JOB_TIME, 0), daemon=True).start()
+    threading.Thread(target=execute, args=[int], daemon=True).start()
     yield
     _pool().stop()  # type: ignore[no-untyped-call]
     _pool.cache_clear()
 
 
-def _schedule(job: Callable[..., Any], arguments: tuple[Any, ...], deadline: limits.Limit, extra_memory: int) -> Any:
-    memory = limits.JOB_MEMORY.maximum + extra_memory
+def _schedule(job: Callable[..., Any], arguments: tuple[Any, ...], seconds: int, memory: int) -> Any:
     with _STARTING:
         if not _pool().active:
             # A pool whose worker was killed from outside at the wrong moment takes no more jobs.
             _pool.cache_clear()
-        return _pool().schedule(sandbox.run_capped, [job, arguments, memory], timeout=deadline.maximum)
+        return _pool().schedule(sandbox.run_capped, [job, arguments, memory], timeout=seconds)
 
 
-def execute(
-    job: Callable[..., _T],
-    *arguments: Any,
-    log_size: int | None = None,
-    while_waiting: Callable[[], None] | None = None,
-) -> _T:
-    """Raises InputError when a limit ends the job. A log gets more time, and memory in step with its size."""
-    deadline = limits.JOB_TIME if log_size is None else limits.LOG_JOB_TIME
-    if log_size is not None:
-        seconds = min(limits.JOB_TIME.maximum + log_size // 200_000, deadline.maximum)
-        deadline = limits.Limit(deadline.subject, seconds, deadline.unit)
-    future = _schedule(job, arguments, deadline, LOG_MEMORY_FACTOR * (log_size or 0))
+def _characters(argument: object) -> int:
+    if isinstance(argument, tuple):
+        return sum(map(_characters, argument))
+    return len(argument) if isinstance(argument, str) else 0
+
+
+def execute(job: Callable[..., _T], *arguments: Any, while_waiting: Callable[[], None] | None = None) -> _T:
+    """Raises InputError when a limit ends the job. The limits grow in step with the text that it is given."""
+    size = _characters(arguments)
+    seconds = min(limits.JOB_TIME.maximum + size // CHARACTERS_A_SECOND, limits.LARGE_JOB_TIME.maximum)
+    deadline = replace(limits.JOB_TIME, maximum=seconds)
+    memory = replace(limits.JOB_MEMORY, maximum=limits.JOB_MEMORY.maximum + MEMORY_FACTOR * (size - size % limits.MB))
+    future = _schedule(job, arguments, deadline.maximum, memory.maximum)
     remedy = "The job was ended. Simplify the input, or use the command line, which has no such limit."
     try:
         while while_waiting and not wait([future], timeout=0.2).done:
@@ -71,7 +73,7 @@ def execute(
     except TimeoutError:
         raise InputError(deadline.breach, remedy) from None
     except (ProcessExpired, MemoryError):
-        raise InputError(limits.JOB_MEMORY.breach, remedy) from None
+        raise InputError(memory.breach, remedy) from None
     except BrokenProcessPool:
         raise StrictlabError("The server's workers are restarting.", "Try again.") from None
     finally:
@@ -101,7 +103,7 @@ def run(job: Callable[_P, _T], *arguments: _P.args, **_: _P.kwargs) -> _T:
     return remembered((job, arguments), lambda: execute(job, *arguments))
 
 
-def run_with_progress(job: Callable[..., _T], *arguments: Any, log_size: int) -> _T:
+def run_with_progress(job: Callable[..., _T], *arguments: Any) -> _T:
     """The job's last argument is a function that it calls with the share that is done."""
     slot = st.empty()
 
@@ -116,9 +118,7 @@ def run_with_progress(job: Callable[..., _T], *arguments: Any, log_size: int) ->
             slot.progress(min(done, 1.0), f"Running the gates: {done:.0%}")
 
         with receiver, sender:
-            return cast(
-                _T, execute(sandbox.reporting, job, arguments, sender, log_size=log_size, while_waiting=show_progress)
-            )
+            return cast(_T, execute(sandbox.reporting, job, arguments, sender, while_waiting=show_progress))
 
     try:
         return remembered((job, arguments), compute)

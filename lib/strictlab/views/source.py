@@ -1,5 +1,7 @@
 """The schema that a page works on, picked from the editor's text."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from strictlab.errors import InputError
@@ -14,8 +16,20 @@ from strictlab.schema.reader import read_shapes
 from strictlab.schema.shapes import alternatives
 
 
+class SchemaError(InputError):
+    """A page has several editors, so its errors say which one they are about."""
+
+
 class RulesError(InputError):
-    """A fault in the rules, as opposed to the schema."""
+    pass
+
+
+@contextmanager
+def blamed_on(kind: type[InputError]) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise kind(str(error)) from None
 
 
 class Source(NamedTuple):
@@ -23,19 +37,18 @@ class Source(NamedTuple):
     position: int = 0
 
     def read(self) -> tuple[Parsed, NamedSchema, Document]:
-        parsed, schemas = parse_schemas(self.text)
-        named = schemas[min(self.position, len(schemas) - 1)]
-        return parsed, named, load_found(named, parsed)
+        with blamed_on(SchemaError):
+            parsed, schemas = parse_schemas(self.text)
+            named = schemas[min(self.position, len(schemas) - 1)]
+            return parsed, named, load_found(named, parsed)
 
     def document(self) -> Document:
         return self.read()[2]
 
     def contract(self, rules: str) -> Contract:
         _, named, document = self.read()
-        try:
+        with blamed_on(RulesError):
             return Contract(document, rules, tool=named.name if named.is_tool else None)
-        except InputError as error:
-            raise RulesError(str(error)) from None
 
 
 def example_text(document: Document) -> str:

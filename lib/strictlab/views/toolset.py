@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from strictlab.errors import InputError
 from strictlab.intake.relaxed import Parsed
-from strictlab.intake.schemas import NamedSchema, load_found, parse_schemas
+from strictlab.intake.schemas import NamedSchema, load_found
 from strictlab.lint.checker import check, check_tool_name
 from strictlab.lint.findings import Finding, Severity
 from strictlab.lint.toolsets import SharedUsage, shared_usage
@@ -61,9 +61,3 @@ def check_all(
     is_one_request = tools and len(schemas) > 1
     budgets = {table.name: shared_usage(in_request, tools, table) for table in tables if is_one_request}
     return Toolset(f"Read as {schemas[0].recognised}.", rows, budgets)
-
-
-def toolset_view(text: str, targets: tuple[str, ...], tool: bool) -> Toolset | None:
-    """None when the text holds only one schema."""
-    parsed, schemas = parse_schemas(text)
-    return check_all(parsed, schemas, targets, tool=tool, advice=False) if len(schemas) > 1 else None

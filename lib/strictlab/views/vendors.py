@@ -7,7 +7,7 @@ from itertools import islice
 
 from strictlab.errors import CannotAdapt, InputError
 from strictlab.intake.relaxed import read_data
-from strictlab.intake.schemas import NamedSchema
+from strictlab.intake.schemas import NamedSchema, parse_schemas
 from strictlab.jsondata import syntax
 from strictlab.jsondata.spans import line_finder
 from strictlab.jsondata.values import Json, count, plain, to_json
@@ -16,13 +16,15 @@ from strictlab.lint.budgets import Usage, usage_of
 from strictlab.lint.checker import check, check_tool_name
 from strictlab.lint.findings import Finding, Severity
 from strictlab.lowering.adaptation import Adaptation, adapt
-from strictlab.lowering.changes import Change
+from strictlab.lowering.changes import Change, ChangeKind
+from strictlab.lowering.presence import NULL_FOR_ABSENT
 from strictlab.lowering.requests import apis_for, request_body
 from strictlab.schema.document import Document
 from strictlab.vendors import PYTHON_EXAMPLES, TARGETS
 from strictlab.views.listing import diff, pretty
 from strictlab.views.matrix import MatrixRow, matrix
-from strictlab.views.source import Source, example_text
+from strictlab.views.source import SchemaError, Source, blamed_on, example_text
+from strictlab.views.toolset import Toolset, check_all
 
 WHOLE_LINES = 24
 MAX_ROWS = 120
@@ -51,6 +53,7 @@ class Column:
     changes: tuple[Change, ...] = ()
     per_kind: Counter[str] = field(default_factory=Counter)
     needs_restore: bool = False
+    only_adds_nulls: bool = False
     compact: str = ""
     diff: list[tuple[str, str]] = field(default_factory=list)
     texts: dict[str, str] = field(default_factory=dict)
@@ -132,6 +135,13 @@ def vendors_view(source: Source, options: Options) -> VendorsView:
     )
 
 
+def toolset_view(text: str, targets: tuple[str, ...], tool: bool) -> Toolset | None:
+    """None when the text holds only one schema."""
+    with blamed_on(SchemaError):
+        parsed, schemas = parse_schemas(text)
+    return check_all(parsed, schemas, targets, tool=tool, advice=False) if len(schemas) > 1 else None
+
+
 def _column(document: Document, target: str, findings: list[Finding]) -> Column:
     severities, per_message, shown = Counter(each.severity for each in findings), Counter[str](), list[Finding]()
     for finding in findings:
@@ -145,6 +155,7 @@ def _column(document: Document, target: str, findings: list[Finding]) -> Column:
 def _add_adaptation(column: Column, wire: Adaptation, written: Json, named: NamedSchema, view: str, value: str) -> None:
     column.per_kind = Counter(str(change.kind) for change in wire.changes)
     column.changes, column.needs_restore = wire.changes[:MAX_ROWS], wire.needs_restore
+    column.only_adds_nulls = all(c.message == NULL_FOR_ABSENT for c in wire.changes if c.kind is ChangeKind.RESHAPED)
     column.compact = to_json(wire.schema)
     match view:
         case "diff":

@@ -13,7 +13,7 @@ from strictlab.lint.findings import Finding
 from strictlab.vendors import TARGETS
 from strictlab.versions.comparison import Comparison, compare
 from strictlab.views.gates import judged_rows
-from strictlab.views.source import Source
+from strictlab.views.source import Source, blamed_on
 
 MAX_REPLAYED = 20_000
 MAX_ROWS = 200
@@ -39,10 +39,8 @@ def versions_view(
     source: Source, new_text: str, targets: tuple[str, ...], rules: str, log: str, options: LogOptions
 ) -> VersionsView:
     old = source.document()
-    try:
+    with blamed_on(NewSchemaError):
         new = Source(new_text, source.position).document()
-    except InputError as error:
-        raise NewSchemaError(str(error)) from None
     findings = []
     for target in targets:
         before, after = (Counter(check(each, target, advice=False)) for each in (old, new))

@@ -9,7 +9,6 @@ from multiprocessing import spawn
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 for _name in (
     "views.vendors",
-    "views.toolset",
     "views.decode",
     "views.versions",
     "intake.yaml",

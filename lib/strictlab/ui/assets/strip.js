@@ -95,7 +95,7 @@ function player(data, setTriggerValue) {
     slider,
     data.forced > 0 && element("button", { onclick: () => setTriggerValue("forced", []) }, "Stop forcing"),
   );
-  const legend = element("div", { className: "muted" }, "Darker tokens lost more probability to the mask. An underline marks a refused favourite.");
+  const legend = element("div", { className: "muted" }, "The more orange a token, the more probability the mask removed. An underline marks a refused favourite.");
   load();
   return element("div", { className: "player" }, element("div", { className: "halves" }, element("div", { className: "player" }, controls, strip, legend), detail));
 }

@@ -14,6 +14,7 @@ from strictlab.ui import charts, editors, state, widgets, workers
 from strictlab.ui.markup import Tone, banner, heading, note, show, tag
 from strictlab.ui.panels.pipeline import GATE_NAMES, rule_warnings, walk_markup
 from strictlab.views.gates import Group, LogView, export_view, log_view, walk_of
+from strictlab.workshop.samples import samples
 
 _LAYOUTS = {
     "auto": "Read as: tell from the text",
@@ -28,7 +29,7 @@ _SOUND = "Sound means through gates 1 to 3. A stop at authorization is policy at
 
 def show_log() -> None:
     workspace = state.current()
-    editor, answer = st.columns([2, 3], gap="medium")
+    editor, answer = editors.beside_answer(2, 3)
     with editor:
         editors.log(height=170)
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -40,13 +41,13 @@ def show_log() -> None:
     with state.faults_shown_in(answer):
         job = (state.source(), workspace.rules, workspace.outputs, workspace.log_options)
         with answer:
-            view = workers.run_with_progress(log_view, *job, log_size=len(workspace.outputs))
+            view = workers.run_with_progress(log_view, *job)
             _headline(view)
         _charts(view.summary)
         with st.container(horizontal=True, vertical_alignment="center"):
             rows = _chosen_rows(view)
             for kind, mime in (("csv", "text/csv"), ("json", "application/json")):
-                data = partial(workers.execute, export_view, *job, kind == "csv", log_size=len(workspace.outputs))
+                data = partial(workers.execute, export_view, *job, kind == "csv")
                 st.download_button(
                     f"All as {kind.upper()}",
                     data,
@@ -80,7 +81,8 @@ def _headline(view: LogView) -> None:
         ),
         note(
             _SOUND,
-            " The sample's outputs are constructed, not measured from a model." * bool(state.current().sample),
+            " The sample's outputs are constructed, not measured from a model."
+            * any(each.workspace.outputs == state.current().outputs for each in samples().values()),
         ),
     )
 

@@ -4,7 +4,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from strictlab.gates.report import Action, Gate, GateStatus, Problem, Report, Verdict
-from strictlab.ui import players, state, widgets, workers
+from strictlab.ui import editors, players, state, widgets, workers
 from strictlab.ui.markup import SYMBOLS, Tone, banner, details, note, pointer, show, tag
 from strictlab.vendors import TARGETS
 from strictlab.views.gates import Walk, output_view
@@ -47,7 +47,7 @@ def options() -> None:
 
 def one_output() -> None:
     workspace = state.current()
-    editor, answer = st.columns([2, 3], gap="medium")
+    editor, answer = editors.beside_answer(2, 3)
     with editor:
         hint = "The model's text, or a vendor's whole response or recorded stream. Ctrl+Enter applies an edit."
         widgets.entry(st.text_area, "output", "Output", height=210, help=hint)

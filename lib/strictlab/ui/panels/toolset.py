@@ -80,7 +80,6 @@ def _cell(checked: Checked, target: str) -> str:
     for severity, sign in ((Severity.ERROR, "✕"), (Severity.WARNING, "!")):
         if number := checked.count(target, severity):
             first = next(each for each in checked.findings[target] if each.severity is severity)
-            return (
-                f"{sign} {count(number, severity)}: {clip(first.pointer.removeprefix('/properties') or first.rule, 34)}"
-            )
+            place = clip(first.pointer.removeprefix("/properties"), 30)
+            return f"{sign} {count(number, severity)}: {first.rule} {place}".strip()
     return "✓ fine"

@@ -77,8 +77,9 @@ def _outcome(column: Column) -> str:
         return "It cannot be adapted: see below."
     if not column.changes:
         return "Send it unchanged."
-    notable = [kind for kind in (ChangeKind.LOST, ChangeKind.UNENFORCED, ChangeKind.RESHAPED) if column.per_kind[kind]]
-    summary = ", ".join(f"{column.per_kind[kind]:,} {kind}" for kind in notable) or "every constraint is enforced"
+    nouns = {ChangeKind.LOST: "part", ChangeKind.UNENFORCED: "constraint", ChangeKind.RESHAPED: "field"}
+    notable = [f"{count(column.per_kind[kind], noun)} {kind}" for kind, noun in nouns.items() if column.per_kind[kind]]
+    summary = ", ".join(notable) or "every constraint is enforced"
     return f"Once adapted: {summary}."
 
 
@@ -162,7 +163,7 @@ def columns(view: VendorsView) -> None:
         widgets.choice("tabs", "vendors_view", "Show", _VIEWS)
     chosen = state.current().vendors_view
     if chosen == "value":
-        widgets.entry(st.text_area, "value", "A value in its original shape", shown=view.value, height=140)
+        widgets.entry(st.text_area, "value", "A value in its original shape", shown=view.value, height=200)
     for slot, column in zip(st.columns(len(view.columns), gap="medium"), view.columns, strict=True):
         with slot:
             size = f"{len(column.compact):,} characters, from {view.size:,}" if column.compact else ""
@@ -183,7 +184,7 @@ def _restore_note(column: Column) -> Markup | None:
         return None
     if not column.needs_restore:
         return tag("p.good", symbol("good"), "Answers come back in your own shape.")
-    way_out = "Drop those nulls, or use restore." if state.current().keep_shape else "No Python? Try Keep the shape."
+    way_out = "By hand: drop null for absent fields." if column.only_adds_nulls else "No Python? Try Keep the shape."
     return tag("p.warn", symbol("warn"), f"Answers need restore. {way_out}")
 
 

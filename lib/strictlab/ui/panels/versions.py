@@ -25,21 +25,18 @@ def answer(comparison: Comparison) -> None:
         if comparison.changes or harms
         else "Nothing has changed"
     )
-    same = tag("span.toned.good", "✓ the same schema")
-    rows = [
-        [
-            tag("strong", "Old producer, or stored output"),
-            same,
-            _cell("backward", comparison.backward, comparison.backward_evidence),
-        ],
-        [
-            tag("strong", "New producer"),
-            _cell("forward", comparison.forward, comparison.forward_evidence),
-            same,
-        ],
+    same = tag("div.same", tag("span.toned.good", "✓ the same schema"))
+    cells = [
+        [tag("strong.side", title) for title in ("", "Old consumer", "New consumer")],
+        tag("strong.side", "Old producer, or stored output"),
+        same,
+        _cell("backward", comparison.backward, comparison.backward_evidence),
+        tag("strong.side", "New producer"),
+        _cell("forward", comparison.forward, comparison.forward_evidence),
+        same,
     ]
     hint = None if comparison.changes or harms else "Edit the new schema below, or paste the next version over it."
-    show(banner(tone, title, hint), table(["", "Old consumer", "New consumer"], rows))
+    show(banner(tone, title, hint), tag("div.quadrants", cells))
 
 
 def _cell(direction: str, result: Compatibility, evidence: Evidence) -> Markup:

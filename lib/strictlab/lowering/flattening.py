@@ -1,0 +1,61 @@
+"""Build a union of wires in its simplest form."""
+
+from collections.abc import Hashable
+from itertools import chain
+
+from strictlab.jsondata.values import KINDS, identity
+from strictlab.lowering.literals import unique
+from strictlab.lowering.unions import Either, admits_null
+from strictlab.lowering.wires import Choice, JsonText, Leaf, Link, Wire, is_null
+from strictlab.schema.shapes import merge_words
+
+
+def either(links: list[Link]) -> Wire:
+    """A flat union, except that a nullable union stays nested so that it can be shared."""
+    if len(links) == 1:
+        return links[0].wire
+    others = [link for link in links if not is_null(link.wire)]
+    if len(others) == 1 and not admits_null(others[0].wire):
+        return Either(options=links if len(links) == 2 else [others[0], Link(Leaf(type="null"))])
+    options: dict[Hashable, Link] = {}
+    texts: list[JsonText] = []
+    for link in chain.from_iterable(map(_flatten, links)):
+        if isinstance(link.wire, JsonText):
+            texts.append(link.wire)
+        else:
+            options.setdefault("null" if is_null(link.wire) else link.wire, link)
+    if texts:
+        # One text branch serves for all, and goes last so that a value takes a typed branch if it can.
+        merged = JsonText(kinds=tuple(kind for kind in KINDS if any(kind in text.kinds for text in texts)))
+        for text in texts:
+            merged.words = merge_words(merged.words, text.words)
+        options[merged] = Link(merged)
+    return Either(options=list(options.values()))
+
+
+def _flatten(link: Link) -> list[Link]:
+    if not isinstance(link.wire, Either) or link.wire.name == "JsonValue":
+        return [link]
+    first, *rest = [each for option in link.wire.options for each in _flatten(option)]
+    return [Link(first.wire, merge_words(merge_words(link.words, link.wire.words), first.words)), *rest]
+
+
+def merge_constants(union: Either) -> None:
+    """Flattening can bring single values of one type together, which then make one enum."""
+    merged: dict[str, Choice] = {}
+    options = []
+    for link in union.options:
+        wire = link.wire
+        if not isinstance(wire, Choice) or len(wire.values) > 1:
+            options.append(link)
+            continue
+        if wire.type not in merged:
+            merged[wire.type] = Choice(type=wire.type, values=[], spellings=[])
+            options.append(Link(merged[wire.type]))
+        enum = merged[wire.type]
+        enum.words = merge_words(enum.words, merge_words(link.words, wire.words))
+        if identity(wire.values[0]) not in map(identity, enum.values):
+            spelling = wire.spellings[0]
+            enum.values += wire.values
+            enum.spellings.append(unique(spelling, enum.spellings) if isinstance(spelling, str) else spelling)
+    union.options = options
