@@ -97,6 +97,7 @@ CASES = [
     ("ref-outside-defs", "openai", "error", f"{A}/$ref", closed(a={"$ref": "#/properties/b"}, b=STRING)),
     ("external-ref", "anthropic", "error", f"{A}/$ref", field({"$ref": "http://json-schema.org/draft-07/schema#"})),
     ("defs-beside-definitions", "anthropic", "error", "/definitions", closed() | DEFS | {"definitions": {}}),
+    ("malformed-id", "openai", "error", "/$id", closed() | {"$id": "My Schema"}),
     ("nested-id", "openai", "error", f"{A}/$id", field(STRING | {"$id": "a.json"})),
     ("recursion", "anthropic", "error", "/$defs/t/items/$ref", field(ref("t")) | {"$defs": {"t": array(ref("t"))}}),
     ("root-recursion", "anthropic", "warning", f"{A}/items/$ref", field(array({"$ref": "#"}))),
@@ -230,7 +231,7 @@ def test_public_bug_reports_are_flagged_and_their_values_round_trip(case):
     schema, target, tool = case["schema"], case["target"], case["tool"]
     enough = {"error", case["at_least"]}
     assert any(
-        each.severity in enough and pointers.is_within(each.pointer, case["pointer"])
+        each.severity in enough and case["pointer"] in pointers.lineage(each.pointer)
         for each in sl.check(schema, target, tool)
     )
     wire = sl.adapt(schema, target, tool)

@@ -92,6 +92,7 @@ def test_diff_guards_the_directions_that_are_required(run, flags, status):
         (("check", SCHEMA, "--name", "x"), "The names are: Refund"),
         (("gate", SCHEMA, LOG, "--rules", b"business: 1"), "list of rules"),
         (("gate", SCHEMA, LOG, "--column", "text"), "field=column"),
+        (("gate", SCHEMA, LOG, "--rules", b""), "has no rules"),
         (("gate", "-", "-"), "Only one file"),
         (("diff", [{"name": "a"}, {"name": "b"}], SCHEMA), "--name"),
     ],

@@ -147,6 +147,13 @@ def test_bad_records_are_counted():
     assert [stage for _, stage in stages('output\n1,2\n"open', "records")] == ["unreadable", "unreadable"]
 
 
+@pytest.mark.parametrize(
+    "text", ["```csv\noutput,expected\n1, Schema\n```\n", '```\n\n{"output": "1", "expected": "schema"}\n```']
+)
+def test_records_may_be_pasted_in_a_fence(text):
+    assert [(row.record.line, row.agrees) for row in rows(text, "records")] == [(3, True)]
+
+
 def test_a_stray_quote_costs_one_row():
     assert stages('output\n"oops\n1\n"{""a"": 1}"\n', "records") == [(2, "unreadable"), (3, "schema"), (4, "passed")]
 

@@ -260,6 +260,11 @@ def test_a_fence_inside_a_message_is_only_text():
     assert codes(sl.Contract({}, text).run("1")) == ["a"]
 
 
+def test_no_break_spaces_count_as_spaces_except_inside_text():
+    text = rule_with("require: output == 'a b'\n    otherwise: Escalate").replace(" ", "\xa0")
+    assert [sl.Contract({}, text).run(each).verdict for each in ('"a\xa0b"', '"a b"')] == ["pass", "escalate"]
+
+
 def test_rules_must_be_text():
     with pytest.raises(sl.InputError, match="not dict"):
         sl.Contract({}, {"business": []})

@@ -100,6 +100,25 @@ def test_references_follow_ids_anchors_and_keys_that_are_no_keywords():
     assert [wire["a"]["type"], wire["b"]["type"], wire["c"]["items"]["type"]] == ["INTEGER", "STRING", "STRING"]
 
 
+@pytest.mark.parametrize("name", ["Page[Item]", "a b", "Page«Item»", "100%"])
+def test_a_reference_may_name_its_definition_without_escapes(name):
+    contract = sl.Contract(closed(a=ref(name)) | {"$defs": {name: INTEGER}})
+    assert [contract.run(text, sent_to="gemini-openapi").verdict for text in ('{"a": 1}', '{"a": ""}')] == [
+        "pass",
+        "field_error",
+    ]
+
+
+@pytest.mark.parametrize("draft", ["draft-04", "draft-07"])
+def test_patterns_that_javascript_takes_are_taken_and_formats_still_hold(draft):
+    schema = closed(a={"pattern": r"^\{\{.+}}$"}, b={"format": "date"})
+    contract = sl.Contract(schema | {"$schema": f"http://json-schema.org/{draft}/schema#"})
+    assert contract.run('{"a": "{{x}}", "b": "2027-01-02"}').verdict == "pass"
+    assert [each.message for each in contract.run('{"a": "{{x}}", "b": "x"}').problems] == [
+        'Must be in the format date, but is "x".'
+    ]
+
+
 def test_a_reference_to_a_metaschema_is_any_value():
     wire = sl.adapt(closed(a={"$ref": "http://json-schema.org/draft-07/schema#"}), "openai")
     assert wire.restore(wire.encode({"a": {"type": "string"}})) == {"a": {"type": "string"}}

@@ -11,6 +11,7 @@ from strictlab.gates import export
 from strictlab.gates.batch import LogOptions, Row, judge, open_log
 from strictlab.gates.contract import Contract
 from strictlab.gates.metrics import Summary, Tally, figures
+from strictlab.gates.report import Gate
 from strictlab.intake.logs import Layout
 from strictlab.intake.records import column_names
 from strictlab.jsondata.values import count, to_json
@@ -25,6 +26,8 @@ def run(arguments: Namespace) -> int:
     if arguments.rules:
         with opened(arguments.rules) as file:
             contract = Contract(document, file.read(limits.RULES_SIZE.maximum + 1), tool=tool)
+            if not contract.rules.gates:
+                raise InputError("This file has no rules.", "Leave --rules out to run only gates 1 and 2.")
     for warning in contract.warnings:
         say(f"{arguments.rules}: {warning}", sys.stderr)
     layout, columns = Layout(arguments.layout or Layout.AUTO), column_names("\n".join(arguments.column))
@@ -42,6 +45,8 @@ def run(arguments: Namespace) -> int:
             _print_json(log.reading, rows, tally)
         else:
             _print_text(arguments.file, log.reading, rows, tally)
+            if idle := [gate for gate in (Gate.BUSINESS, Gate.AUTHORIZATION) if gate not in contract.rules.gates]:
+                say(f"Not set up: {', '.join(idle)}.")
     return FINE if 0 < tally.stages["passed"] == tally.stages.total() else FAILED
 
 

@@ -47,8 +47,8 @@ class Row(NamedTuple):
         if expected is None or report is None:
             return None
         if isinstance(expected, str):
-            if expected in _OUTCOME_NAMES:
-                return expected in (report.verdict, report.stopped_at)
+            if (outcome := expected.strip().lower()) in _OUTCOME_NAMES:
+                return outcome in (report.verdict, report.stopped_at)
             expected = expected if isinstance(report.value, str) else parse_or(expected, expected)
         return report.verdict is Verdict.PASS and _holds(report.value, expected)
 

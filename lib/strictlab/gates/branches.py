@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
-from jsonschema_rs import ValidationError
+from jsonschema_rs import ValidationError, ValidationErrorKind
 
 from strictlab.jsondata.values import Json, identity
 
@@ -33,6 +33,8 @@ def violations(errors: Iterable[ValidationError], most: int | None = None) -> li
                 found += _meant(branches, path)
             else:
                 found.append(Violation("oneOf", None, path, error.instance, error.schema_path))
+        elif isinstance(kind, ValidationErrorKind.Custom):
+            found.append(Violation(kind.keyword, kind.message, path, error.instance, error.schema_path))
         elif keyword == "const":
             found.append(Violation("enum", [kind.value], path, error.instance, error.schema_path))
         elif keyword in ("additionalProperties", "unevaluatedProperties"):

@@ -107,6 +107,7 @@ def _text(key: str, value: Json) -> str:
     if isinstance(value, (dict, list)):
         raise InputError(f"{key} must be text.", "Put the whole value in single quotes.")
     text = value if isinstance(value, str) else to_json(value)
+    text = text.lower() if key == "otherwise" else text
     if key == "otherwise" and text not in OUTCOMES:
         raise InputError(f"otherwise cannot be {show(text)}.", f"Use one of: {', '.join(OUTCOMES)}.")
     if key == "at" and text and not text.startswith("/"):

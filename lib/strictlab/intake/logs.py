@@ -14,7 +14,7 @@ from strictlab.intake import records
 from strictlab.intake.framing import CHUNK, Framing, Items, all_lines, framing_of, items
 from strictlab.intake.records import Record
 from strictlab.intake.replies import is_event_stream, is_reply, is_stream_event, read_replies
-from strictlab.jsondata.syntax import parse_or
+from strictlab.jsondata.syntax import fenced, parse_or
 from strictlab.jsondata.values import to_json
 
 
@@ -84,6 +84,9 @@ def _replies(texts: Items) -> Iterator[Record]:
 
 
 def _as_records(head: str, stream: TextIO, columns: Mapping[str, str]) -> Log:
+    if fence := fenced(head):
+        # A record's output is quoted, so a fence around the whole log is the user's and not the model's.
+        head = "\n" * head.count("\n", 0, fence[0]) + head[slice(*fence)]
     lines = head.lstrip().splitlines()[:20]
     is_json = lines[0].startswith(("{", "[")) or (
         any(line.startswith("{") for line in lines) and not records.find_header(lines, columns)

@@ -15,6 +15,8 @@ from strictlab.jsondata.values import Json, clip, show
 
 
 def read_yaml(text: str) -> tuple[Json, dict[str, int]]:
+    # Text copied from a web page has no-break spaces where YAML needs real ones.
+    text = re.sub(r"(?m)^[ \xa0-]+(?:[\w$]+:\xa0)?|^[\w$]+:\xa0", lambda match: match[0].replace("\xa0", " "), text)
     try:
         with warnings.catch_warnings(action="ignore"):
             documents = list(YAML(typ="safe", pure=True).compose_all(text))

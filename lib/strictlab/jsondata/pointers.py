@@ -25,10 +25,6 @@ def lineage(pointer: str) -> Iterator[str]:
     yield ""
 
 
-def is_within(pointer: str, ancestor: str) -> bool:
-    return pointer == ancestor or pointer.startswith(ancestor + "/")
-
-
 def resolve(value: Json, pointer: str) -> Json:
     """The value at a pointer. Raises LookupError when there is none."""
     for key in split(pointer):

@@ -48,6 +48,8 @@ def in_node(node: Node) -> Sightings:
     if "$ref" in written:
         yield from _reference_faults(node)
     yield from _bound_faults(node, types)
+    if written.get("$id") != node.keywords.get("$id"):
+        yield Sighting(Construct.MALFORMED_ID, node.at("$id"))
     if "$id" in written and node.pointer:
         yield Sighting(Construct.NESTED_ID, node.at("$id"))
 

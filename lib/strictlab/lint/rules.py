@@ -168,6 +168,7 @@ RULES: dict[str, Rule] = {
     Construct.EXTERNAL_REF: Rule("a $ref to another document", "Copy that schema into $defs."),
     Construct.BOTH_DEFS: Rule("$defs and definitions together", "Move all the definitions into $defs."),
     Construct.NESTED_ID: Rule("$id below the root", "Remove it."),
+    Construct.MALFORMED_ID: Rule("an $id that is not a URI", "Remove it, or its spaces."),
     Construct.RECURSION: Rule("recursion", _UNROLL),
     Construct.ROOT_RECURSION: Rule("a reference to the root", _UNROLL),
     Construct.ENDLESS_RECURSION: Rule("recursion with no way to end", "Make one step of the loop optional."),

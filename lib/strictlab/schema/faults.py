@@ -14,7 +14,7 @@ from strictlab.jsondata.values import Json, clip, show
 from strictlab.schema.drafts import Draft
 from strictlab.schema.keywords import TYPES
 from strictlab.schema.nodes import Node, Schema
-from strictlab.schema.validation import Validator
+from strictlab.schema.validation import search
 
 _OTHER_LANGUAGES = {
     "str": "string",
@@ -37,11 +37,12 @@ def explain(schema: Schema, nodes: Iterable[Node], faults: list[tuple[Draft, Exc
         return _from_metaschema(best_match(errors), draft)
     if isinstance(engine_error, InputError):
         return engine_error
-    is_regex = Validator({"format": "regex"}).is_valid
     for node in nodes:
         patterns = {pattern: each.pointer for pattern, each in node.named.get("patternProperties", {}).items()}
         for pattern, pointer in {node.keywords.get("pattern", ""): node.at("pattern"), **patterns}.items():
-            if not is_regex(pattern):
+            try:
+                search(pattern, "")
+            except ValueError:
                 reason = f"{show(pattern)} is not a valid ECMA-262 regular expression."
                 return InputError(reason, "Check its brackets and escapes.", pointer=pointer)
     pointer = pointers.join(getattr(engine_error, "instance_path", ()))

@@ -1,13 +1,17 @@
 """The one walker: a schema as a tree of nodes, told apart from property names by position."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, TypeAlias
+from urllib.parse import quote
 
 from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json
 from strictlab.schema.keywords import HOLD_MANY, HOLD_NAMED, HOLD_ONE, SAME_VALUE
 
 Schema: TypeAlias = dict[str, Any] | bool
+NOT_IN_A_URI = re.compile(r"""[^\x21-\x7e]|["<>\[\\\]^`{|}]|%(?![0-9a-fA-F]{2})""")
+_URIS = ("$ref", "$id", "id")
 _HOLDERS = HOLD_ONE | HOLD_MANY | HOLD_NAMED
 
 
@@ -84,13 +88,16 @@ class Node:
 
 
 def _standardise(keywords: dict[str, Any]) -> dict[str, Any]:
-    """Rewrite OpenAPI's `nullable` and Gemini's upper-case types, and return what was written."""
+    """Rewrite `nullable`, upper-case types and unescaped URIs, and return what was written."""
     declared = keywords.get("type")
     shouts = isinstance(declared, str) and declared.isupper()
     nullable = keywords.get("nullable") is True
-    if not shouts and not nullable:
+    uris = [key for key in _URIS if isinstance(keywords.get(key), str) and NOT_IN_A_URI.search(keywords[key])]
+    if not shouts and not nullable and not uris:
         return keywords
     written = dict(keywords)
+    for key in uris:
+        keywords[key] = NOT_IN_A_URI.sub(lambda match: quote(match[0]), keywords[key])
     if shouts:
         keywords["type"] = str(declared).lower()
     if nullable:

@@ -29,7 +29,14 @@ class Validator:
         newer = _newer_formats() if formats and draft.ignores_ref_siblings else None
         self._schema = schema
         self._options: dict[str, Any] = {"offline": True, "validate_formats": formats, "formats": newer}
-        self._engine = _CLASSES[draft](schema, **self._options)
+        try:
+            self._engine = _CLASSES[draft](schema, **self._options)
+        except ValidationError:
+            if newer is None:
+                raise
+            # Asserting formats makes these drafts refuse patterns that JavaScript takes, such as a lone brace.
+            self._options = {"offline": True, "validate_formats": False, "keywords": {"format": _FormatKeyword}}
+            self._engine = _CLASSES[draft](schema, **self._options)
         self._is_draft_4 = draft is Draft.V4
         self.is_valid: Callable[[Json], bool] = (
             (lambda value: self._engine.is_valid(_whole_as_int(value))) if self._is_draft_4 else self._engine.is_valid
@@ -45,6 +52,16 @@ class Validator:
 
     def errors(self, value: Json) -> Iterator[ValidationError]:
         return self._engine.iter_errors(_whole_as_int(value) if self._is_draft_4 else value)
+
+
+class _FormatKeyword:
+    def __init__(self, parent_schema: dict[str, Any], value: Any, schema_path: list[str | int]) -> None:
+        self.name = value
+        self.fits = Validator({"format": value}).is_valid
+
+    def validate(self, instance: Json) -> None:
+        if not self.fits(instance):
+            raise ValueError(self.name)
 
 
 def _whole_as_int(value: Json) -> Json:

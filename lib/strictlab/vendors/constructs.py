@@ -65,6 +65,7 @@ class Construct(StrEnum):
     EXTERNAL_REF = "external-ref"
     BOTH_DEFS = "defs-beside-definitions"
     NESTED_ID = "nested-id"
+    MALFORMED_ID = "malformed-id"
     RECURSION = "recursion"
     ROOT_RECURSION = "root-recursion"
     ENDLESS_RECURSION = "recursion-without-exit"

@@ -26,7 +26,7 @@ class Expression:
         if "#" in _STRINGS.sub("", text):
             # YAML can fold lines, and a comment would then swallow the rest of the rule.
             raise InputError("An expression cannot hold a comment.", "Put the comment above the rule.")
-        self.text = re.sub(r"\s*\n\s*", " ", text.strip())
+        self.text = re.sub(rf"{_STRINGS.pattern}|\s+", lambda match: match[0] if match[1] else " ", text.strip())
         self.tree = _parse(self.text)
         compiler = Compiler(self.text)
         self.evaluate = compiler.compile(self.tree)

@@ -100,6 +100,7 @@ OPENAI = Target(
         Construct.REF_OUTSIDE_DEFS: Fact(Support.REFUSED, PYDANTIC_AI),
         Construct.EXTERNAL_REF: Fact(Support.REFUSED, PYDANTIC_AI),
         Construct.NESTED_ID: NODE_REFUSED,
+        Construct.MALFORMED_ID: Fact(Support.REFUSED, github("griptape-ai/griptape/issues/2150")),
         Construct.ENDLESS_RECURSION: Fact(Support.RISKY, SILENCE),
     },
     tool_name=NameRule(r"[a-zA-Z0-9_-]{1,64}", PYTHON_SDK),
