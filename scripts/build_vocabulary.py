@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parents[1]
 SIZE = 4_096
 LONGEST = 16
 # Words, single digits, and runs of punctuation, which give tokens such as `",` and `":"`.
-PIECES = r" ?[A-Za-z]+|_[a-z]+|[0-9]|[\x80-\xff]+|[\x21-\x2f\x3a-\x40\x5b-\x5e\x7b-\x7e]+|\s+"
+PIECES = r" ?[A-Za-z]+|_[a-z]+|[0-9]|[^\x00-\x7f]+|[\x21-\x2f\x3a-\x40\x5b-\x5e\x7b-\x7e]+|\s+"
 
 
 def json_texts() -> Iterator[str]:
@@ -35,7 +35,7 @@ def corpus() -> Iterator[str]:
 
 def main() -> None:
     tokenizer = Tokenizer(models.BPE())
-    tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex(PIECES.replace(r"\x80-\xff", "\x80-\xff")), "isolated")
+    tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex(PIECES), "isolated")
     # One character stands for one byte. The last id is left for the end token.
     alphabet = [chr(byte) for byte in range(256)]
     trainer = trainers.BpeTrainer(

@@ -134,9 +134,12 @@ def test_the_scrubber_shows_which_fields_are_final(tab, url):
 def test_a_click_on_a_chart_leads_to_its_rows_and_the_pipeline(tab, url):
     page = tab(f"{url}/gates")
     page.get_by_text("A log of many").click()
-    page.locator('.st-key-funnel [aria-roledescription=bar][aria-label*="stage: authorization"]').click()
+    page.locator('.st-key-by_stage [aria-roledescription=bar][aria-label*="stage: authorization"]').click()
     shows(page, "Rows: authorization")
     shows(page, "Stopped at gate 4, authorization: escalated")
+    for name, words in (("Vendors", "OpenAI refuses"), ("Gates", "Rows that fail")):
+        page.get_by_role("link", name=name).click()
+        shows(page, words)
 
 
 def share_link(page):
@@ -192,6 +195,33 @@ def test_nothing_typed_is_lost_to_a_reload_a_sample_or_a_link(tab, url):
         page.reload()
         click(page, "Undo")
         expect(editor(page, "output")).to_have_value(MINE)
+
+
+@pytest.mark.parametrize("pause", [0, 900])
+def test_text_typed_in_the_next_editor_survives_the_schema_being_applied(tab, url, pause):
+    page, new = tab(f"{url}/versions"), json.dumps(closed(city=STRING, zip=STRING))
+    editor(page, "schema").fill(json.dumps(closed(city=STRING)))
+    editor(page, "next_schema").click()
+    page.wait_for_timeout(pause)
+    page.keyboard.press("Control+A")
+    page.keyboard.insert_text(new)
+    settle(page)
+    page.keyboard.press("Control+Enter")
+    shows(page, "Required field added")
+    expect(editor(page, "next_schema")).to_have_value(new)
+
+
+def test_back_loses_nothing(tab, url):
+    page = tab(f"{url}/?sample=refund")
+    page.get_by_role("link", name="Gates").click()
+    shows(page, "120 <= min")
+    editor(page, "output").fill(MINE)
+    page.go_back()
+    shows(page, "OpenAI refuses")
+    settle(page)
+    assert page.url == f"{url}/"
+    page.get_by_role("link", name="Gates").click()
+    shows(page, "70 <= 50")
 
 
 def test_users_text_stays_text_everywhere(tab, url, tmp_path):

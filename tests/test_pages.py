@@ -109,6 +109,18 @@ def test_decode_says_when_a_choice_was_forced_and_replays_the_log():
     assert len(change(opened("decode"), "segmented_control", "decode_view", "replay").get("vega_lite_chart")) == 3
 
 
+def test_an_edit_to_a_lessons_schema_keeps_the_lesson():
+    app = opened("decode", sample="ticket", step="1")
+    edited = widget(app, "text_area", "schema").value.replace('"no"', '"no", "unknown"')
+    assert '"unsure" → "unknown"' in text_of(change(app, "text_area", "schema", edited))
+
+
+def test_the_prefix_box_follows_the_chosen_grammar():
+    app = change(opened("decode"), "text_input", "prefix", '{"order_id":"A-1","action":"ask","amount":-5}')
+    assert "Invalid" in text_of(app)
+    assert "This is a complete value" in text_of(change(app, "selectbox", "decode_target", "anthropic"))
+
+
 def test_an_unknown_sample_leaves_a_working_page():
     text = text_of(opened(sample="nope"))
     assert ("no sample named" in text, "OpenAI refuses" in text) == (True, True)

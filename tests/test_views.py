@@ -50,7 +50,7 @@ def test_a_value_is_shown_in_its_wire_form_and_one_vendor_can_fail_alone():
     assert json.loads(vendors(text, "value", '{"m": {"k": 1}}').columns[0].texts["On the wire"]) == {
         "m": [{"key": "k", "value": 1}]
     }
-    assert "cannot be sent" in vendors(text, "value", '{"m": 1}').columns[0].refusal
+    assert "At /m: Expected an object" in vendors(text, "value", '{"m": 1}').columns[0].refusal
     assert [bool(column.refusal) for column in vendors(text, keep_shape=True).columns] == [True, True, False]
 
 

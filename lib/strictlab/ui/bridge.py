@@ -19,7 +19,12 @@ def mount() -> None:
     """Until the browser has said what it holds, it is sent no draft that would overwrite that."""
     drafts = _drafts() if st.session_state.get("has_met_browser") else None
     component = st.components.v2.component("bridge", js=markup.asset("bridge.js"))
-    component(key="bridge", data={"drafts": drafts, "editors": EDITORS}, on_arrived_change=_on_arrival)
+    component(
+        key="bridge",
+        data={"drafts": drafts, "editors": EDITORS},
+        on_arrived_change=_on_arrival,
+        on_typed_change=_on_typing,
+    )
 
 
 def _drafts() -> list[str]:
@@ -49,9 +54,17 @@ def _on_arrival() -> None:
         state.tell("bad", "This link cannot be opened", str(error))
 
 
+def _on_typing() -> None:
+    st.session_state.workspace = _with_unsent(state.current(), st.session_state.bridge.typed)
+
+
+def _with_unsent(workspace: Workspace, unsent: dict[str, str]) -> Workspace:
+    return workspace.with_fields({name: str(text) for name, text in unsent.items() if name in EDITORS})
+
+
 def _restore(tokens: list[str], unsent: dict[str, str]) -> None:
     *earlier, draft = map(links.from_token, tokens)
-    draft = draft.with_fields({name: text for name, text in unsent.items() if name in EDITORS})
+    draft = _with_unsent(draft, unsent)
     for workspace in earlier:
         state.remember(workspace)
     if not st.session_state.pop("opened_by_query", False):

@@ -61,9 +61,9 @@ def bars(
     *,
     onward: Sequence[int] | None = None,
     longest: int = 0,
-    on_click: Callable[[str, str], None] | None = None,
+    on_click: Callable[[], None] | None = None,
 ) -> None:
-    """Each row holds a stage, a key, a label and a count. `on_click` gets the stage and the key."""
+    """Each row holds a stage, a key, a label and a count."""
     data = pd.DataFrame(
         [
             (stage, name, label, number, rest, rest + number, f"{number:,}")
@@ -74,11 +74,12 @@ def bars(
     data["position"] = data.index
     data["room"] = 1.14 * max(longest, data["end"].max(), 1)
 
-    def clicked() -> None:
-        if on_click:
-            picked: dict[str, str] = next(iter(st.session_state[key].selection.get("bar", [])), {})
-            on_click(picked.get("stage", ""), picked.get("key", ""))
-
     spec = _bars("#c9cfdc" if st.context.theme.type == "dark" else "#3a4254")
     height = BAR_HEIGHT * len(rows) + 16
-    st.vega_lite_chart(data, spec, height=height, key=key, on_select=clicked if on_click else "ignore", alt=alt_text)
+    st.vega_lite_chart(data, spec, height=height, key=key, on_select=on_click or "ignore", alt=alt_text)
+
+
+def selected(key: str) -> tuple[str, str] | None:
+    """The stage and the key of the bar that is selected in a chart, if one is."""
+    picked = st.session_state[key].selection.get("bar") if key in st.session_state else None
+    return (picked[0]["stage"], picked[0]["key"]) if picked else None

@@ -38,7 +38,8 @@ def schema(label: str = "Schema", *, height: int) -> None:
 
 
 def next_schema(*, height: int) -> None:
-    widgets.entry(st.text_area, "next_schema", "New schema", shown=state.current().schema, height=height)
+    label = "New schema" if state.current().next_schema else "New schema (follows the old one until you edit it)"
+    widgets.entry(st.text_area, "next_schema", label, shown=state.current().schema, height=height)
     upload("next_schema", "Upload the new schema", limits.SCHEMA_SIZE)
 
 
@@ -81,11 +82,12 @@ def _after_new_log(before: Workspace) -> None:
 def after_new_schema(before: Workspace) -> None:
     now = state.current()
     sample = samples().get(now.sample)
+    shipped = dict.fromkeys(each.schema for each in sample.workspaces) if sample else {}
     if now.schema_index and now.schema[:200] != before.schema[:200]:
         state.update(schema_index=0)
     # A schema that cannot be read yet sets nothing aside. The page says what is wrong with it.
     with suppress(InputError):
-        example = workers.run(starter, state.source(), sample.workspace.schema if sample else "")
+        example = workers.run(starter, state.source(), *shipped)
         if example is not None:
             st.session_state.workspace = for_new_schema(state.current(), example)
             if sample:

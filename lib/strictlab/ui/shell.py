@@ -49,9 +49,10 @@ def main() -> None:
 def _open_workspace() -> None:
     if "workspace" not in st.session_state:
         state.swap(samples()[FIRST_SAMPLE].workspace)
-    if name := st.query_params.get("sample"):
-        step = st.query_params.get("step")
-        st.query_params.clear()
+    # The browser takes the query out of its address bar. Clearing it here would add a step to its history.
+    name, step = st.query_params.get("sample"), st.query_params.get("step")
+    if name and not st.session_state.get("has_read_query"):
+        st.session_state.has_read_query = True
         try:
             state.swap(from_query(name, step), go_to_page=step is not None)
             st.session_state.opened_by_query = True

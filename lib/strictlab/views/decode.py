@@ -14,6 +14,7 @@ from strictlab.errors import InputError
 from strictlab.gates.batch import LogOptions, open_log
 from strictlab.gates.contract import Contract
 from strictlab.jsondata.values import Json
+from strictlab.lowering.adaptation import adapt
 from strictlab.views.source import Source
 
 MAX_REPLAYED = 40
@@ -79,8 +80,8 @@ def decode_view(source: Source, rules: str, intent: str, settings: Settings, for
     return DecodeView(light, strips, [len(lane.trace.steps) for lane in lanes], len(chosen))
 
 
-def prefix_view(source: Source, text: str) -> PrefixCheck:
-    return check_prefix(source.document(), text)
+def prefix_view(source: Source, target: str | None, text: str) -> PrefixCheck:
+    return check_prefix(adapt(source.document(), target).schema if target else source.document(), text)
 
 
 def replay_view(

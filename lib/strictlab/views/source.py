@@ -58,10 +58,10 @@ def example_text(document: Document) -> str:
         return ""
 
 
-def starter(source: Source, earlier_schema: str) -> str | None:
-    """An example value for a new schema, or None when it is only an edit of the earlier one."""
+def starter(source: Source, *earlier_schemas: str) -> str | None:
+    """An example value for a new schema, or None when it is only an edit of an earlier one."""
     document = source.document()
-    if earlier_schema:
+    for earlier_schema in earlier_schemas:
         now, before = _names(document), _names(Source(earlier_schema).document())
         if 2 * len(now & before) >= max(len(before), len(now), 1):
             return None

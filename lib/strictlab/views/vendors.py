@@ -174,7 +174,7 @@ def _add_adaptation(column: Column, wire: Adaptation, written: Json, named: Name
             try:
                 column.texts = {"On the wire": pretty(wire.encode(plain(read_data(value).value)))}
             except InputError as error:
-                column.refusal = f"This value cannot be sent. {error}"
+                column.refusal = str(error)
 
 
 def _marked(text: str, base: str, marks: Sequence[tuple[str, Finding]]) -> tuple[list[MarkedLine], int]:

@@ -36,6 +36,10 @@ class Sample:
     workspace: Workspace
     steps: tuple[LessonStep, ...]
 
+    @property
+    def workspaces(self) -> list[Workspace]:
+        return [self.workspace, *(step.workspace for step in self.steps)]
+
 
 @cache
 def samples() -> dict[str, Sample]:
@@ -66,7 +70,7 @@ def short_query(workspace: Workspace) -> str | None:
 def for_new_schema(workspace: Workspace, example: str) -> Workspace:
     """Set aside whatever is still the sample's or was offered for the last schema, and keep what the user typed."""
     sample = samples().get(workspace.sample)
-    shipped = [sample.workspace, *(step.workspace for step in sample.steps)] if sample else []
+    shipped = sample.workspaces if sample else []
     offers = {
         "rules": "",
         "next_schema": "",

@@ -84,6 +84,8 @@ def headline(view: DecodeView) -> None:
         ", ".join(f"{kind} {count(number, 'field')}" for kind, number in kinds.items())
         or "kept the value as it was meant"
     )
+    if any(not each.pointer for each in strict.differences):
+        effect = "replaced the whole value"
     stop = strict.report.stopped_at
     ending = f"It still stops at {stop}." if stop else "The result passes the gates."
     forced = "The model was forced to pick something that it did not mean. Nothing in the output shows that."
@@ -151,9 +153,9 @@ def experiments() -> None:
 def _prefix_box() -> None:
     box, answer = st.columns(2, gap="medium", vertical_alignment="bottom")
     with box:
-        widgets.entry(st.text_input, "prefix", "Any text, checked against the schema's grammar")
+        widgets.entry(st.text_input, "prefix", "Any text, checked against the strict lane's grammar")
     text = state.current().prefix
-    result = workers.run(prefix_view, state.source(), text)
+    result = workers.run(prefix_view, state.source(), settings().target, text)
     tones: dict[PrefixStatus, Tone] = {
         PrefixStatus.INVALID: "bad",
         PrefixStatus.PREFIX: "info",

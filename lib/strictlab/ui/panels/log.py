@@ -64,11 +64,11 @@ def _headline(view: LogView) -> None:
     passed = summary.stages["passed"]
     title, detail = f"{passed:,} of {summary.records:,} pass", ""
     if passed < summary.records:
-        worst = max(STAGES[:-1], key=summary.stages.__getitem__)
-        cause = next(code for stage, code, _ in summary.causes if stage == worst)
-        tied = [stage for stage in STAGES[:-1] if summary.stages[stage] == summary.stages[worst]]
-        title += f". Most stop at: {', '.join(tied)}"
-        detail = f"{count(summary.stages[worst], 'record')} at {worst}, most often for {cause}. "
+        most = max(summary.stages[stage] for stage in STAGES[:-1])
+        worst, *tied = [stage for stage in STAGES[:-1] if summary.stages[stage] == most]
+        title += ". No one gate stands out" if tied else f". The most, {most:,}, stop at: {worst}"
+        stage, cause, number = summary.causes[0]
+        detail = f"{cause} stops {count(number, 'record')} at {stage}, and no cause stops more. "
     tone: Tone = "good" if passed == summary.records else "warn" if passed else "bad"
     hint = "If you trust its source, read it as records. That is never assumed, since a record names its principal."
     show(
@@ -87,8 +87,14 @@ def _headline(view: LogView) -> None:
     )
 
 
-def _choose(kind: str, stage: str, key: str) -> None:
-    st.session_state.chosen_bar = (kind, stage, key) if stage else None
+def _choose(kind: str) -> None:
+    st.session_state.clicked_chart = kind
+
+
+def _chosen_bar() -> Group | None:
+    kind = st.session_state.get("clicked_chart")
+    bar = charts.selected(f"by_{kind}")
+    return (kind, *bar) if kind and bar else None
 
 
 def _charts(summary: Summary) -> None:
@@ -101,7 +107,7 @@ def _charts(summary: Summary) -> None:
         show(heading("Failures per layer", "Grey goes on to the next gate. Click a bar for its rows."))
         charts.bars(
             funnel,
-            "funnel",
+            "by_stage",
             "How many records stop at each gate",
             onward=onward,
             on_click=partial(_choose, "stage"),
@@ -129,7 +135,7 @@ def _charts(summary: Summary) -> None:
 
 
 def _chosen_rows(view: LogView) -> list[Row]:
-    chosen: Group | None = st.session_state.get("chosen_bar")
+    chosen = _chosen_bar()
     if rows := [row for row, groups in view.rows if chosen in groups]:
         assert chosen
         totals = {"cause": view.summary.causes, "field": view.summary.fields, "model": view.summary.models}
@@ -152,7 +158,7 @@ def _table(rows: list[Row]) -> None:
     frame = pd.DataFrame(cells, columns=list(export.CSV_COLUMNS))[
         ["line", "stage", "code", "pointer", "message", "output"]
     ]
-    key = f"rows_{st.session_state.get('chosen_bar')}"
+    key = f"rows_{hash((_chosen_bar(), state.current().outputs, len(rows)))}"
     height = min(250, 38 + 35 * len(rows))
     event = st.dataframe(
         frame,

@@ -58,7 +58,7 @@ def _verdict(toolset: Toolset, target: str) -> tuple[Tone, str, str]:
         for each in toolset.schemas
         for message in {f.message for f in each.findings.get(target, ()) if f.severity is Severity.ERROR}
     )
-    commonest = [f"In {number:,}: {message}" for message, number in causes.most_common(1)]
+    commonest = [f"Commonest, in {count(number, 'schema')}: {message}" for message, number in causes.most_common(1)]
     detail = "\n".join([*commonest, *(finding.message for finding in breaches[:1])])
     if refused or breaches:
         return (
@@ -81,5 +81,5 @@ def _cell(checked: Checked, target: str) -> str:
         if number := checked.count(target, severity):
             first = next(each for each in checked.findings[target] if each.severity is severity)
             place = clip(first.pointer.removeprefix("/properties"), 30)
-            return f"{sign} {count(number, severity)}: {first.rule} {place}".strip()
+            return f"{sign} {count(number, severity)}{', first' * (number > 1)}: {first.rule} {place}".strip()
     return "✓ fine"

@@ -167,7 +167,11 @@ def columns(view: VendorsView) -> None:
     for slot, column in zip(st.columns(len(view.columns), gap="medium"), view.columns, strict=True):
         with slot:
             size = f"{len(column.compact):,} characters, from {view.size:,}" if column.compact else ""
-            refusal = banner("bad", "Not adapted", column.refusal) if column.refusal else None
+            refusal = (
+                banner("bad", "This value does not fit" if column.compact else "Not adapted", column.refusal)
+                if column.refusal
+                else None
+            )
             show(heading(TARGETS[column.target].label, size), refusal, _restore_note(column))
             if chosen == "diff" and column.compact:
                 st.code(column.compact, language=None)
