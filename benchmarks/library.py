@@ -13,7 +13,7 @@ import pydantic
 
 import strictlab as sl
 from benchmarks import inputs
-from benchmarks.timing import median_seconds, report
+from benchmarks.timing import in_turns, median_seconds, report
 from strictlab.decoding.grammar import Masker, Whitespace, grammar_for
 from strictlab.decoding.vocabulary import embedded
 from strictlab.schema.document import load
@@ -65,10 +65,10 @@ def gates(sample, outputs, model):
         for text in outputs:
             contract.run(text, None, facts, principal)
 
-    baseline = "json + jsonschema", median_seconds(by_hand, 3)
-    report(f"{sample}: gates 1 and 2, {len(outputs):,} outputs", median_seconds(partial(through, two)), baseline)
-    report(f"{sample}: all four gates", median_seconds(partial(through, four)), baseline)
-    report(f"{sample}: a Pydantic model (the ceiling)", median_seconds(with_pydantic), baseline)
+    labels = f"gates 1 and 2, {len(outputs):,} outputs", "all four gates", "a Pydantic model (the ceiling)"
+    baseline, *times = in_turns([by_hand, partial(through, two), partial(through, four), with_pydantic])
+    for label, seconds in zip(labels, times, strict=True):
+        report(f"{sample}: {label}", seconds, ("json + jsonschema", baseline))
 
 
 def vendors():

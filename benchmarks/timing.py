@@ -4,13 +4,19 @@ import statistics
 import time
 
 
-def median_seconds(function, runs=5):
-    times = []
+def in_turns(functions, runs=5):
+    """The median seconds of each. They take turns, so that a slow spell of the machine falls on them all."""
+    times = [[] for _ in functions]
     for _ in range(runs):
-        started = time.perf_counter()
-        function()
-        times.append(time.perf_counter() - started)
-    return statistics.median(times)
+        for function, own_times in zip(functions, times, strict=True):
+            started = time.perf_counter()
+            function()
+            own_times.append(time.perf_counter() - started)
+    return list(map(statistics.median, times))
+
+
+def median_seconds(function, runs=5):
+    return in_turns([function], runs)[0]
 
 
 def percentile(values, share):

@@ -26,6 +26,7 @@ def run(expression, output=OUTPUT, schema=True, **context):
 TRUE = [
     "output.price * 3 == 3.3 and 0.1 + 0.2 == 0.3",
     "sum(i.p for i in output.items) == 0.3",
+    "1 == 1.0 and 1 / 4 == 0.25 and 1 / 3 != 0.3333333333333333 and 1 != true and 0 != false",
     "1 / 3 * 3 == 1 and 7 / 2 == 3.5 and 7 // 2 == 3 and -7 % 2 == 1 and 1 / 3 + 0.5 > 0.8",
     "output.flag != 1 and 1 not in [true] and [1] != [true] and output.n == 3.0",
     "output.none == null and output.none is None and output.n is not null and output.flag == True",

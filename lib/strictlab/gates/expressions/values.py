@@ -101,7 +101,7 @@ def comparable(value: Value, scope: Scope) -> Hashable:
 
 def equal(left: Value, right: Value, scope: Scope) -> bool:
     kind = type(left)
-    if kind is str and type(right) is str and len(left) < 1_000:
+    if (kind is str and type(right) is str and len(left) < 1_000) or (kind in NUMBERS and type(right) in NUMBERS):
         return left == right  # type: ignore[no-any-return]
     if {kind, type(right)} == {str, datetime}:
         raise RuleError("A date never equals text. Wrap the text in date().")
