@@ -100,7 +100,8 @@ def test_a_log_gives_charts_and_a_pasted_one_is_not_trusted_as_records():
     assert ("6 of 20 pass" in text_of(app), len(app.get("vega_lite_chart"))) == (True, 4)
     assert "may be a log of records" in text_of(change(app, "text_area", "outputs", '{"output": "{}"}\n' * 2))
     assert "not UTF-8" in text_of(app.file_uploader[0].set_value(("log", b"\xff", "text/plain")).run())
-    assert "0 of 70,000 pass" in text_of(app.file_uploader[0].set_value(("log", b"{}\n" * 70_000, "text/plain")).run())
+    uploaded = app.file_uploader[0].set_value(("log", b"{}\n" * 70_000, "text/plain")).run()
+    assert "0 of 70,000 pass. Worst layer: schema, with 70,000" in text_of(uploaded)
     assert "log is empty" in text_of(click(app, "Clear the log"))
 
 

@@ -66,9 +66,9 @@ def _headline(view: LogView) -> None:
     if passed < summary.records:
         most = max(summary.stages[stage] for stage in STAGES[:-1])
         worst, *tied = [stage for stage in STAGES[:-1] if summary.stages[stage] == most]
-        title += ". No one gate stands out" if tied else f". The most, {most:,}, stop at: {worst}"
+        title += ". No one gate stands out" if tied else f". Worst layer: {worst}, with {most:,}"
         stage, cause, number = summary.causes[0]
-        detail = f"{cause} stops {count(number, 'record')} at {stage}, and no cause stops more. "
+        detail = f"Top cause: {cause} ({stage}), in {count(number, 'record')}. "
     tone: Tone = "good" if passed == summary.records else "warn" if passed else "bad"
     hint = "If you trust its source, read it as records. That is never assumed, since a record names its principal."
     show(
