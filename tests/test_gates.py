@@ -301,3 +301,13 @@ def test_extract_retries_only_while_that_could_help(replies, attempts, verdict):
 def test_instructions_hold_the_schema_that_is_sent():
     contract = sl.Contract(closed(m=mapping(INTEGER)))
     assert json.loads(contract.instructions("openai").splitlines()[-1]) == sl.adapt(contract.document, "openai").schema
+
+
+def test_feedback_keeps_a_code_that_another_starts_with():
+    rules = "business:\n" + "".join(
+        f"- {{code: {code}, require: output.n < 1}}\n" for code in ("big_sum", "big", "big")
+    )
+    assert sl.Contract(closed(n=INTEGER), rules).run('{"n": 5}').feedback.splitlines()[1:] == [
+        "- /n: big_sum",
+        "- /n: big",
+    ]

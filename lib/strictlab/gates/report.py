@@ -84,8 +84,9 @@ class Report:
 
 
 def feedback_for(problems: tuple[Problem, ...]) -> str:
-    text = "The output was not accepted. Correct these and send the whole JSON value again."
+    lines = ["The output was not accepted. Correct these and send the whole JSON value again."]
     for problem in problems[:20]:
-        line = f"\n- {problem.path or '(root)'}: {problem.code}{': ' if problem.expected else ''}{problem.expected}"
-        text += "" if line in text else line
-    return text
+        line = f"- {problem.path or '(root)'}: {problem.code}{': ' if problem.expected else ''}{problem.expected}"
+        if line not in lines:
+            lines.append(line)
+    return "\n".join(lines)
