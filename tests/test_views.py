@@ -123,3 +123,15 @@ def test_versions_replays_the_log_and_compares_findings():
     view = versions_view(SOURCE, new, ("openai",), REFUND.rules, REFUND.outputs, REFUND.log_options)
     assert view.moved_rows[-1][:3] == (20, "reject at business", "field_error at schema")
     assert [(verb, finding.rule) for verb, _, finding in view.findings] == [("added", "unsupported-format")]
+
+
+def test_versions_replays_a_tools_log_as_the_gates_page_does():
+    old, new = (json.dumps({"name": "refund", "parameters": closed(n=INTEGER | {"maximum": most})}) for most in (9, 1))
+
+    def call_to(name):
+        message = {"tool_calls": [{"type": "function", "function": {"name": name, "arguments": '{"n": 5}'}}]}
+        choice = {"finish_reason": "tool_calls", "message": message}
+        return json.dumps({"object": "chat.completion", "choices": [choice]})
+
+    view = versions_view(Source(old), new, (), "", f"{call_to('other')}\n{call_to('refund')}", LogOptions())
+    assert [row[:3] for row in view.moved_rows] == [(2, "pass", "field_error at schema")]

@@ -21,13 +21,13 @@ def run(arguments: Namespace) -> int:
     if [arguments.schema, arguments.file, arguments.rules].count("-") > 1:
         raise InputError("Only one file can come from standard input.")
     document, named = one_schema(arguments.schema, arguments.name)
-    tool = named.name if named.is_tool else None
-    contract = Contract(document, tool=tool)
     if arguments.rules:
         with opened(arguments.rules) as file:
-            contract = Contract(document, file.read(limits.RULES_SIZE.maximum + 1), tool=tool)
+            contract = Contract(document, file.read(limits.RULES_SIZE.maximum + 1), tool=named.tool_name)
             if not contract.rules.gates:
                 raise InputError("This file has no rules.", "Leave --rules out to run only gates 1 and 2.")
+    else:
+        contract = Contract(document, tool=named.tool_name)
     for warning in contract.warnings:
         say(f"{arguments.rules}: {warning}", sys.stderr)
     layout, columns = Layout(arguments.layout or Layout.AUTO), column_names("\n".join(arguments.column))

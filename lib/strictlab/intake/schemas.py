@@ -42,6 +42,10 @@ class NamedSchema:
     index: int | None = None
     """A tool's place in its list, which is often all that a vendor's error names."""
 
+    @property
+    def tool_name(self) -> str | None:
+        return self.name if self.is_tool else None
+
 
 def read_schemas(text: str) -> list[NamedSchema]:
     """A lone schema must be valid. Among several, a faulty one raises only when it is used."""

@@ -48,7 +48,7 @@ class Source(NamedTuple):
     def contract(self, rules: str) -> Contract:
         _, named, document = self.read()
         with blamed_on(RulesError):
-            return Contract(document, rules, tool=named.name if named.is_tool else None)
+            return Contract(document, rules, tool=named.tool_name)
 
 
 def example_text(document: Document) -> str:

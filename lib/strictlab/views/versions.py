@@ -38,9 +38,9 @@ class VersionsView:
 def versions_view(
     source: Source, new_text: str, targets: tuple[str, ...], rules: str, log: str, options: LogOptions
 ) -> VersionsView:
-    old = source.document()
+    _, old_named, old = source.read()
     with blamed_on(NewSchemaError):
-        new = Source(new_text, source.position).document()
+        _, new_named, new = Source(new_text, source.position).read()
     findings = []
     for target in targets:
         before, after = (Counter(check(each, target, advice=False)) for each in (old, new))
@@ -48,7 +48,10 @@ def versions_view(
         findings += [("removed", TARGETS[target].label, each) for each in before - after]
     replayed, moved, fault = 0, [], ""
     try:
-        sides = [judged_rows(Contract(each, rules), log, options)[0] for each in (old, new)] if log.strip() else []
+        contracts = (
+            Contract(each, rules, tool=named.tool_name) for each, named in ((old, old_named), (new, new_named))
+        )
+        sides = [judged_rows(contract, log, options)[0] for contract in contracts] if log.strip() else []
         for was, now in islice(zip(*sides, strict=False), MAX_REPLAYED):
             replayed += 1
             if was.report and now.report and (was.report.verdict, was.stage) != (now.report.verdict, now.stage):
