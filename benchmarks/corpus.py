@@ -13,6 +13,7 @@ from pathlib import Path
 
 import strictlab as sl
 from benchmarks.timing import percentile
+from strictlab import limits
 from strictlab.decoding.lanes import differences
 from strictlab.lowering.changes import applied_nodes
 from strictlab.schema.document import load
@@ -37,9 +38,12 @@ def adapting(all_cases):
             started = time.perf_counter()
             wire = sl.adapt(schema, target)
             times.append(1000 * (time.perf_counter() - started))
-            fits = load(wire.schema).validator.is_valid if wire.size < 2_000_000 else None
-            counts["refused"] += bool(fits) and any(f.severity == "error" for f in sl.check(wire.schema, target))
-            for value in instances if fits else ():
+            if wire.size > limits.SCHEMA_SIZE.maximum:
+                counts["too large to judge"] += 1
+                continue
+            fits = load(wire.schema).validator.is_valid
+            counts["refused"] += any(f.severity == "error" for f in sl.check(wire.schema, target))
+            for value in instances:
                 try:
                     sent = wire.encode(value)
                 except sl.InputError:
