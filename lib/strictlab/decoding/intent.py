@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import jiter
 
+from strictlab import limits
 from strictlab.errors import InputError
 from strictlab.intake.relaxed import read_data
 from strictlab.jsondata import syntax
@@ -42,7 +43,7 @@ def read_intent(text: str) -> Intent:
     try:
         data = text[start:].encode()
         value = jiter.from_json(data, allow_inf_nan=False, partial_mode="trailing-strings", float_mode="decimal")
-        if value and depth_of(value) <= 100:
+        if value and depth_of(value) <= limits.NESTING.maximum:
             return Intent(value, start, len(text), False)
     except (ValueError, ArithmeticError):
         pass

@@ -12,7 +12,7 @@ from strictlab.intake.records import Record
 from strictlab.jsondata.syntax import parse_or
 from strictlab.jsondata.values import Json, identity
 from strictlab.schema.document import load
-from strictlab.schema.outlines import outlines_of
+from strictlab.schema.outlines import kinds_of
 from strictlab.schema.reader import read_shapes
 
 UNREADABLE = "unreadable"
@@ -61,7 +61,7 @@ def _holds(value: Json, expected: Json) -> bool:
 
 def open_log(contract: Contract, stream: TextIO, options: LogOptions) -> Log:
     document = load(contract.adapted(options.sent_to).schema) if options.sent_to else contract.document
-    kinds = frozenset(outline.kind for outline in outlines_of(read_shapes(document).shape, with_tags=False))
+    kinds = frozenset(kinds_of(read_shapes(document).shape))
     # A root that takes objects is expected to give objects, whatever else it would take.
     return read_log(stream, options.layout, dict(options.columns), frozenset(["object"]) & kinds or kinds)
 

@@ -17,7 +17,7 @@ from strictlab.lowering.reshapes import Wrapped
 from strictlab.lowering.unions import Either
 from strictlab.lowering.wires import Items, JsonText, Leaf, Link, Wire
 from strictlab.schema.graphs import Search
-from strictlab.schema.outlines import outlines_of, overlapping_pairs
+from strictlab.schema.outlines import kinds_of, outlines_of, overlapping_pairs
 from strictlab.schema.phrases import a_type
 from strictlab.schema.shapes import Anything, Array, Literals, Object, Scalar, Shape, Union, Use, merge_words
 from strictlab.vendors.constructs import Budget, Construct
@@ -88,7 +88,7 @@ class Builder:
     def _stand_in(self, shape: Shape) -> Wire:
         """For a large enum, description or union that has been written out often enough."""
         pointer, first = shape.node.pointer, f"the first {shape.name or 'such value'}"
-        kinds = tuple(dict.fromkeys(outline.kind for outline in outlines_of(shape, with_tags=False)))
+        kinds = kinds_of(shape)
         if isinstance(shape, Scalar) or (isinstance(shape, Literals) and kinds == ("string",)):
             wire = Leaf(type=shape.type if isinstance(shape, Scalar) else "string")
             self.dialect.describe(wire, getattr(shape, "pointer", pointer), f"The same rules hold as for {first}.")

@@ -72,9 +72,8 @@ class Dialect:
                 is_exact = whole and abs(bound.value) < 1e300
                 value = whole_bound(bound).value if is_exact else bound.value
                 tighter = max if inclusive == "minimum" else min
-                wire.keywords[inclusive] = tighter(
-                    [value, *([wire.keywords[inclusive]] if inclusive in wire.keywords else [])]
-                )
+                earlier: Json = wire.keywords.get(inclusive, value)
+                wire.keywords[inclusive] = tighter(value, earlier)
                 if is_exact:
                     self.note(ChangeKind.KEPT, bound.pointer, f"Written as {inclusive} {value}.")
                     continue

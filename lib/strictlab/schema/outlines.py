@@ -68,6 +68,10 @@ def outlines_of(shape: Shape, *, with_tags: bool = True) -> list[Outline]:
     return found
 
 
+def kinds_of(shape: Shape) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(outline.kind for outline in outlines_of(shape, with_tags=False)))
+
+
 def _object_outline(shape: Object) -> Outline:
     tags = {
         name: values

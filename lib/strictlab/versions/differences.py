@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from strictlab.jsondata import pointers
 from strictlab.jsondata.values import identity, show, to_json
+from strictlab.schema.outlines import kinds_of
 from strictlab.schema.phrases import listed, requirement
 from strictlab.schema.shapes import (
     Anything,
@@ -21,7 +22,7 @@ from strictlab.schema.shapes import (
     Words,
     merge_words,
 )
-from strictlab.versions.matching import breadth, kinds_of, match, name_of
+from strictlab.versions.matching import breadth, match, name_of
 
 
 class Effect(StrEnum):
@@ -101,7 +102,7 @@ class Differ:
             free = {kind for each in others if isinstance(each, Anything) for kind in each.kinds}
             for shape in (each for each in shapes if each not in matched):
                 # What the other side leaves free was a restriction here, not an extra choice.
-                is_restriction = kinds_of(shape) <= free
+                is_restriction = free.issuperset(kinds_of(shape))
                 if is_restriction and isinstance(shape, Scalar) and not shape.bounds and shape.type != "integer":
                     continue
                 effect = Effect.WIDENS if is_gone == is_restriction else Effect.NARROWS

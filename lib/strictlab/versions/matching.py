@@ -2,8 +2,8 @@
 
 from collections.abc import Hashable
 
-from strictlab.jsondata.values import Json, kind_of, kind_of_type, show
-from strictlab.schema.outlines import outlines_of
+from strictlab.jsondata.values import Json, show
+from strictlab.schema.outlines import kinds_of, outlines_of
 from strictlab.schema.phrases import a_type, listed
 from strictlab.schema.shapes import Anything, Array, Literals, Object, Scalar, Shape
 
@@ -20,7 +20,7 @@ def match(olds: list[Shape], news: list[Shape]) -> list[tuple[Shape, Shape]]:
     scored = [(old, new) for old in olds for new in news] if len(olds) * len(news) <= MAX_SCORED_PAIRS else []
     taken = set()
     for old, new in sorted(scored, key=lambda pair: -_likeness(*pair)):
-        if old not in pairs and new not in taken and not kinds_of(old).isdisjoint(kinds_of(new)):
+        if old not in pairs and new not in taken and not set(kinds_of(old)).isdisjoint(kinds_of(new)):
             pairs[old] = new
             taken.add(new)
     return list(pairs.items())
@@ -38,16 +38,6 @@ def _likeness(old: Shape, new: Shape) -> float:
     tags = [outlines_of(shape)[0].tags for shape in (old, new)]
     same_tags = sum(values == tags[1].get(key) for key, values in tags[0].items())
     return 1 + same_tags + len(old.fields.keys() & new.fields.keys()) / (len(old.fields | new.fields) or 1)
-
-
-def kinds_of(shape: Shape) -> set[str]:
-    if isinstance(shape, Literals):
-        return set(map(kind_of, shape.values))
-    if isinstance(shape, Anything):
-        return set(shape.kinds)
-    return {
-        kind_of_type(shape.type) if isinstance(shape, Scalar) else "object" if isinstance(shape, Object) else "array"
-    }
 
 
 def breadth(shape: Shape) -> int:

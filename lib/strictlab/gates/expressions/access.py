@@ -13,6 +13,7 @@ from strictlab.gates.expressions.values import (
     describe,
     equal,
     whole,
+    with_text_keys,
     written,
 )
 
@@ -63,7 +64,7 @@ def member(holder: Value, key: Value, label: str) -> Value:
     source = label.partition(".")[0].partition("[")[0]
     if type(holder) is dict and type(key) is str:
         if key not in holder:
-            holder = {as_key(name): item for name, item in holder.items()}
+            holder = with_text_keys(holder)
         if key not in holder:
             raise RuleError(f"{label} has no field {written(key)}.", source)
         return admit(holder[key])

@@ -23,6 +23,7 @@ from strictlab.gates.expressions.values import (
     describe,
     from_fraction,
     whole,
+    with_text_keys,
     written,
 )
 from strictlab.schema.validation import search
@@ -164,7 +165,7 @@ def _values(scope: Scope, record: Value) -> Value:
 @_function
 def _get(scope: Scope, record: Value, key: Value, default: Value = None) -> Value:
     """A member that may be absent."""
-    members = {as_key(name): item for name, item in _object(scope, record).items()}
+    members = with_text_keys(_object(scope, record))
     return admit_item(members.get(_text(scope, key), default))
 
 

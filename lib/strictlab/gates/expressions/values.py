@@ -88,6 +88,10 @@ def as_key(key: object) -> str:
     return admitted if type(admitted) is str else to_json(admitted)
 
 
+def with_text_keys(record: dict[Value, Value]) -> dict[str, Value]:
+    return {as_key(key): item for key, item in record.items()}
+
+
 def comparable(value: Value, scope: Scope) -> Hashable:
     """A key that is equal for equal values, with the caller's data admitted all the way down."""
     value = admit_item(value)
