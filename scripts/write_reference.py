@@ -25,6 +25,7 @@ SOURCES = sorted(
             *target.keywords.values(),
             *target.constructs.values(),
             *target.tool_constructs.values(),
+            *(target.loose_constructs or {}).values(),
             *(ceiling.fact for ceiling in target.budgets.values()),
             *filter(
                 None,
@@ -85,6 +86,13 @@ def constructs():
         return cell
 
     return by_target("Rule", [(f"`{each}`", cell_for(each)) for each in Construct])
+
+
+def loose():
+    names = [each for each in Construct if any(each in (t.loose_constructs or ()) for t in TARGETS.values())]
+    flagged = [t for t in TARGETS.values() if t.loose_constructs is not None]
+    rows = [[f"`{each}`", *(verdict(t.loose_constructs.get(each)) for t in flagged)] for each in names]
+    return table(["Rule", *(t.name for t in flagged)], rows)
 
 
 def budgets():

@@ -7,6 +7,7 @@ from strictlab.lint.rules import RULES
 from strictlab.vendors import TARGETS
 from strictlab.vendors.constructs import Budget, Construct
 from tests.builders import INTEGER, NULL, REPORTS, STRING, array, closed, mapping, ref
+from tests.test_loose_tools import CASES as LOOSE_CASES
 
 A = "/properties/a"
 DEFS = {"$defs": {"s": STRING}}
@@ -179,7 +180,7 @@ def test_each_budget_is_met_exactly_at_its_limit(rule, target, limit, schema_wit
 
 
 def test_every_construct_and_budget_has_words_and_a_case():
-    tested = {case[0] for case in CASES + BUDGETS} | ABOUT_TOOLS
+    tested = {case[0] for case in CASES + BUDGETS} | ABOUT_TOOLS | {case[0] for case in LOOSE_CASES}
     assert {*Construct, *Budget} <= tested & RULES.keys()
 
 

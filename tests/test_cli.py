@@ -42,7 +42,9 @@ def test_check_gives_lines_and_fails_only_on_errors(run):
 
 
 def test_check_covers_every_tool_and_their_shared_budgets(run):
-    tools = [{"name": f"t{n}", "input_schema": closed(a=STRING, b=STRING, optional="ab")} for n in range(13)]
+    tools = [
+        {"name": f"t{n}", "strict": True, "input_schema": closed(a=STRING, b=STRING, optional="ab")} for n in range(13)
+    ]
     status, out, _ = run("check", tools, "--target", "anthropic")
     assert (status, "26 optional properties, over the limit of 24 for one request" in out) == (1, True)
     status, out, _ = run("check", [*tools, {"name": "bad", "input_schema": {"type": "x"}}], "--target", "openai")

@@ -129,7 +129,9 @@ def test_an_invalid_schema_still_shows_what_would_be_refused_next():
 
 
 def test_a_budget_that_tools_share_would_be_refused_next():
-    text = json.dumps([{"name": f"t{number}", "input_schema": closed(a=STRING)} for number in range(21)])
+    text = json.dumps(
+        [{"name": f"t{number}", "strict": True, "input_schema": closed(a=STRING)} for number in range(21)]
+    )
     found = sl.explain("tools.3.custom: Schema type 'oneOf' is not supported", text)
     assert [each.rule for each in refused_next(found, suspects_in(text))] == ["too-many-strict-tools"]
 
@@ -192,7 +194,7 @@ def test_spliced_messages_always_get_an_answer(one, other, end, start, noise):
 def test_the_command_gives_the_line_the_next_faults_and_a_command_that_runs(tmp_path, capsys):
     message, tools = tmp_path / "error.txt", tmp_path / "my tools.json"
     message.write_text(NO_ITEMS)
-    tools.write_text(json.dumps([{"name": "other", "parameters": closed(a=STRING)}, BOOK]))
+    tools.write_text(json.dumps([{"name": "other", "parameters": closed(a=STRING)}, BOOK | {"strict": True}]))
     assert main(["explain", str(message), str(tools)]) == 0
     out = capsys.readouterr().out
     assert out.startswith(f"{tools}:1: OpenAI tool book [array-without-items] /properties/dates\n")

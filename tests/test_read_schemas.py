@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import strictlab as sl
-from strictlab.adapting.requests import apis_for
+from strictlab.vendors import apis_for
 from tests.builders import STRING, closed
 
 SCHEMA = {
@@ -146,7 +146,7 @@ ALIAS_BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n
         ('Use\n```\n{"type": "object"}\n```\nwith {"required": ["a"]}', 5, "outside the Markdown fence"),
         ("Use\n```\ntype: object", 2, "never closed"),
         ("Use\n```\ntitle: a\ntype: strng\n```", 4, "not a JSON Schema type"),
-        ('[{"name": "a"}, {"name": "b", "input_shema": {"type": "object"}}]', None, 'under "input_shema"'),
+        ('[{"name": "b", "input_shema": {"type": "object"}}]', 1, 'under "input_shema"'),
         ('[{"name": "a"}, {"type": "object"}]', None, "bare schema"),
         ('{"type": "ARRAY", "max_items": 1, "maxItems": 9}', None, "twice"),
         (ALIAS_BOMB, None, "200,000 values"),

@@ -12,8 +12,7 @@ from pydantic import TypeAdapter
 from pydantic.alias_generators import to_camel
 
 import strictlab as sl
-from strictlab.adapting.requests import apis_for
-from strictlab.vendors import TARGETS
+from strictlab.vendors import TARGETS, apis_for
 from tests.builders import INTEGER, closed, sample_schema
 from tests.sdk_clients import client_of
 from tests.vendor_fixtures import answer

@@ -14,13 +14,14 @@ from dataclasses import replace
 from strictlab.vendors.openai.targets import OPENAI
 from strictlab.vendors.replies import Ending, Reply, endings
 from strictlab.vendors.tables import Support, each
-from strictlab.vendors.vendor import Api, Format, Vendor
+from strictlab.vendors.vendor import Api, Format, ToolForm, Vendor
 
 ENDINGS = endings({Ending.FINISHED: "done", Ending.TOKEN_LIMIT: "ran_dry"})
 SOURCE = OPENAI.keywords["type"].source
 KEYWORDS = {**OPENAI.keywords, **each("maximum", Support.REFUSED, SOURCE)}
 ACME = replace(OPENAI, name="acme", label="Acme", vendor="Acme", keywords=KEYWORDS)
-API = Api("Say", "https://acme.example/say", lambda request: {"like": request.schema}, ("acme",))
+TOOLS = ToolForm(lambda tool: {"takes": tool.schema}, lambda entry: "takes" in entry)
+API = Api("Say", "https://acme.example/say", lambda request: {"like": request.schema}, ("acme",), TOOLS)
 SAID = Format(
     label="Say",
     is_body=lambda body: "acme_said" in body,

@@ -24,12 +24,12 @@ def view_of(given, chosen="openai", **options):
 
 
 def tool(name, schema, **more):
-    return {"name": name, "inputSchema": schema, **more}
+    return {"name": name, "strict": True, "inputSchema": schema, **more}
 
 
 def as_yaml(tools):
     schema = "\n".join(f"    {key}: {json.dumps(value)}" for key, value in BOUNDED.items())
-    return "".join(f"# A tool\n- name: {each['name']}\n  inputSchema:\n{schema}\n" for each in tools)
+    return "".join(f"# A tool\n- name: {each['name']}\n  strict: true\n  inputSchema:\n{schema}\n" for each in tools)
 
 
 def underlined(text, view):

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from strictlab.jsondata.values import to_json as to_json
     from strictlab.lint.checker import check as check
     from strictlab.lint.findings import Finding as Finding
+    from strictlab.toolsets.adapting import Toolset as Toolset
+    from strictlab.toolsets.adapting import adapt_tools as adapt_tools
     from strictlab.vendors.replies import Reply as Reply
     from strictlab.versions.comparison import Comparison as Comparison
     from strictlab.versions.comparison import compare as compare
@@ -47,6 +49,7 @@ _MODULES = {
     "lint.findings": "Finding",
     "adapting.adaptation": "Adaptation adapt",
     "adapting.requests": "request_body",
+    "toolsets.adapting": "Toolset adapt_tools",
     "vendors.replies": "Reply",
     "versions.comparison": "Comparison compare",
 }

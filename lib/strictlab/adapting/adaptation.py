@@ -92,8 +92,15 @@ class Adaptation:
 def adapt(schema: SchemaLike, target: str, tool: bool = False, keep_shape: bool = False) -> Adaptation:
     """With `keep_shape`, nothing is reshaped beyond null for an absent field, and each loss is listed."""
     table = target_named(target)
-    wire = adapt_by(table, load(schema), tool, keep_shape)
-    if wire.changes and table is target_named(table.name):
+    if table is not target_named(table.name):
+        return adapt_by(table, load(schema), tool, keep_shape)
+    return adapt_for(table, load(schema), tool, keep_shape)
+
+
+def adapt_for(table: Target, document: Document, tool: bool, keep_shape: bool) -> Adaptation:
+    """For a schema that is about to be sent, and so is checked once more."""
+    wire = adapt_by(table, document, tool, keep_shape)
+    if wire.changes:
         _vouch_for(wire, table)
     return wire
 

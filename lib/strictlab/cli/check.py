@@ -7,8 +7,8 @@ from strictlab.cli.terminal import FAILED, FINE, UNREADABLE, say, subjects_in
 from strictlab.intake.subjects import Subject
 from strictlab.jsondata.values import count, to_json
 from strictlab.lint.findings import Finding, Severity
+from strictlab.toolsets.checking import Checked, SetCheck, check_all, line_at, span_of
 from strictlab.vendors import MAIN_TARGETS
-from strictlab.views.toolset import Checked, Toolset, check_all, line_at, span_of, with_repeats
 
 
 def run(arguments: Namespace) -> int:
@@ -19,7 +19,7 @@ def run(arguments: Namespace) -> int:
         print(to_json(toolset))
     else:
         say(toolset.recognised)
-        for subject, checked in zip(subjects, with_repeats(subjects, toolset), strict=True):
+        for subject, checked in zip(subjects, toolset.schemas, strict=True):
             _print_findings(arguments.file, subject, checked, is_one_of_many=len(subjects) > 1)
         _print_totals(toolset, targets)
     if any(checked.fault for checked in toolset.schemas):
@@ -46,7 +46,7 @@ def _print_findings(path: str, subject: Subject, checked: Checked, *, is_one_of_
         say(f"    {finding.message} {finding.fix}")
 
 
-def _print_totals(toolset: Toolset, targets: list[str]) -> None:
+def _print_totals(toolset: SetCheck, targets: list[str]) -> None:
     for target in targets:
         totals = Counter(each.severity for checked in toolset.schemas for each in checked.findings.get(target, ()))
         errors = totals[Severity.ERROR] + len(toolset.breaches(target))

@@ -53,7 +53,7 @@ def _print_all(path: str | None, diagnoses: list[Diagnosis], others: list[Diagno
         _print(path, diagnosis)
     if others:
         say("")
-        say("In strict mode, these would be refused next:")
+        say("These would be refused next:")
     for diagnosis in others:
         _print(path, diagnosis)
     if command:

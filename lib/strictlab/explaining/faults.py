@@ -1,8 +1,9 @@
 """The faults of schemas that need not be valid, and where each is in the text."""
 
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from strictlab.errors import InputError
 from strictlab.explaining.diagnosis import Diagnosis
@@ -12,9 +13,8 @@ from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json
 from strictlab.lint.checker import check
 from strictlab.lint.findings import Finding, Severity
-from strictlab.lint.toolsets import repeated_names
 from strictlab.schema.document import Document, load
-from strictlab.vendors import target_named
+from strictlab.toolsets.checking import repeats_in
 from strictlab.vendors.constructs import Construct, Rule
 
 INVALID_FIX = "Correct it, so that it is valid JSON Schema."
@@ -24,11 +24,11 @@ _MOST_INVALID_PARTS = 10
 class Suspect:
     """One of a text's schemas. Its invalid parts are set aside, so that the rest can still be checked."""
 
-    def __init__(self, subject: Subject, position: int, *, is_repeat: bool) -> None:
+    def __init__(self, subject: Subject, position: int, repeats: Callable[[str], dict[Subject, list[Finding]]]) -> None:
         self.subject = subject
         self.position = position
-        self._is_repeat = is_repeat
-        self._findings: dict[tuple[str, bool], list[Finding]] = {}
+        self._repeats = repeats
+        self._findings: dict[tuple[str, bool, bool], list[Finding]] = {}
 
     @property
     def schema(self) -> Json:
@@ -57,23 +57,28 @@ class Suspect:
                 fault = error
         return None, invalid
 
-    def findings(self, target: str, *, as_tool: bool) -> list[Finding]:
-        if (target, as_tool) not in self._findings:
-            self._findings[target, as_tool] = self._of_name(target) + self._of_schema(target, as_tool)
-        return self._findings[target, as_tool]
+    def findings(self, target: str, *, as_tool: bool, strict: bool) -> list[Finding]:
+        key = (target, as_tool, strict)
+        if key not in self._findings:
+            of_name = self.subject.name_findings(target) + self._repeats(target).get(self.subject, [])
+            self._findings[key] = of_name + self._of_schema(*key)
+        return self._findings[key]
 
-    def _of_name(self, target: str) -> list[Finding]:
-        repeats = repeated_names([self.subject.name] * 2, target_named(target)).values() if self._is_repeat else ()
-        return [*self.subject.name_findings(target), *repeats]
+    def possible_findings(self, target: str, *, as_tool: bool) -> list[Finding]:
+        """With strict mode or without, since a client may set the flag on its way."""
+        found = self.findings(target, as_tool=as_tool, strict=True)
+        known = {(each.rule, each.pointer) for each in found}
+        loose = self.findings(target, as_tool=True, strict=False) if as_tool else []
+        return found + [each for each in loose if (each.rule, each.pointer) not in known]
 
-    def _of_schema(self, target: str, as_tool: bool) -> list[Finding]:
+    def _of_schema(self, target: str, as_tool: bool, strict: bool) -> list[Finding]:
         document, invalid = self._salvaged
         invalid = sorted(invalid, key=lambda each: self.subject.span_of(each.pointer).key)
         if document is None:
             return invalid
         # Setting a part aside leaves a gap, which is not the user's fault.
         gaps = {each.pointer.rpartition("/")[0] for each in invalid}
-        found = check(document, target, as_tool, advice=False)
+        found = check(document, target, as_tool, strict, advice=False)
         untyped = (Construct.UNTYPED, Construct.EMPTY_ITEMS, Construct.ARRAY_WITHOUT_ITEMS)
         return invalid + [each for each in found if not (each.rule in untyped and each.pointer in gaps)]
 
@@ -110,14 +115,8 @@ def of_finding(diagnosis: Diagnosis, finding: Finding) -> Diagnosis:
 
 def suspects_in(text: str) -> list[Suspect]:
     subjects = [Subject(located) for located in parse_schemas(text)]
-    earlier_tools = set()
-    suspects = []
-    for position, subject in enumerate(subjects):
-        key = (subject.request, subject.name)
-        suspects.append(Suspect(subject, position, is_repeat=subject.is_tool and key in earlier_tools))
-        if subject.is_tool:
-            earlier_tools.add(key)
-    return suspects
+    repeats = cache(partial(repeats_in, subjects))
+    return [Suspect(subject, position, repeats) for position, subject in enumerate(subjects)]
 
 
 def _remove(schema: Json, pointer: str) -> bool:

@@ -76,7 +76,7 @@ def matches_in(complaint: Complaint, suspect: Suspect) -> list[Match]:
         return []
     as_tool = suspect.subject.is_tool or bool(complaint.place.is_tool)
     for target in targets_of(complaint):
-        findings = [each for each in suspect.findings(target, as_tool=as_tool) if _could_be(complaint, each)]
+        findings = [each for each in suspect.possible_findings(target, as_tool=as_tool) if _could_be(complaint, each)]
         if reached:
             findings = _at(complaint, suspect, reached.pointer, findings)
         matches = [Match(suspect, each, target, _clues_met(complaint, suspect, each)) for each in findings]

@@ -8,7 +8,7 @@ from strictlab.intake.code import languages
 from strictlab.intake.code.placing import laid_out, main_ones, named_apart
 from strictlab.intake.fences import front_matter
 from strictlab.intake.finding.contents import EXAMPLE, Contents, contents_of
-from strictlab.intake.finding.places import Found
+from strictlab.intake.finding.places import Found, Place
 from strictlab.intake.relaxed import Parsed, read_data, read_json_lines
 from strictlab.jsondata import pointers
 from strictlab.jsondata.spans import Lines, Span
@@ -49,6 +49,11 @@ class Located:
     def wrapper(self) -> dict[str, Json]:
         """The tool or the format that gives the schema its name."""
         return self._found.wrapper.value if self._found.wrapper else {}
+
+    @property
+    def entry(self) -> Place | None:
+        """A tool's entry in its list."""
+        return self._found.entry
 
     def load(self) -> Document:
         """Load the schema, and give any fault its line in the text."""

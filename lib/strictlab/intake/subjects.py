@@ -6,16 +6,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from strictlab.errors import InputError
 from strictlab.intake.relaxed import Parsed
 from strictlab.intake.schemas import Located, NamedSchema, parse_schemas
 from strictlab.jsondata import pointers
 from strictlab.jsondata.spans import Span
+from strictlab.jsondata.values import Json, show
 from strictlab.lint.checker import check, check_name
 from strictlab.lint.findings import Finding
+from strictlab.lint.toolsets import without_a_flag
 from strictlab.schema.document import Document
 from strictlab.schema.shapes import Words
-from strictlab.vendors import target_named
+from strictlab.vendors import apis_for, target_named
 from strictlab.vendors.constructs import Construct, Rule
+from strictlab.vendors.vendor import Api
 
 if TYPE_CHECKING:
     from strictlab.adapting.adaptation import Adaptation
@@ -30,11 +34,19 @@ class Subject:
     located: Located
     as_tool: bool = False
     """Whether the user asked for a bare schema to be taken as a tool."""
+    as_strict: bool = False
+    """Whether the user asked for every tool to be taken as strict, whatever it says."""
+    made: Document | None = None
+    """The document of a Python type, which knows more than its schema does."""
 
     @cached_property
     def document(self) -> Document:
         """Raises InputError, with the line in the text, for a schema that is not valid."""
-        return self.located.load()
+        if self.named.is_tool and not isinstance(self.flag, bool | None):
+            reason = f"The strict flag of {show(self.name)} is {show(self.flag)}."
+            line = self.parsed.lines.number_at(self.span_of_name().key)
+            raise InputError(reason, "Write true or false, with no quotes.", line=line)
+        return self.made or self.located.load()
 
     @property
     def named(self) -> NamedSchema:
@@ -60,6 +72,20 @@ class Subject:
     @property
     def is_tool(self) -> bool:
         return self.named.is_tool or self.as_tool
+
+    @property
+    def flag(self) -> Json:
+        """What it says under `strict`, if anything."""
+        return self.located.wrapper.get("strict")
+
+    @property
+    def is_strict(self) -> bool:
+        """A tool's own flag decides. Any other schema is here to be enforced."""
+        return self.as_strict or not self.named.is_tool or self.flag is True
+
+    def is_written_for(self, api: Api) -> bool:
+        entry = self.located.entry
+        return self.named.is_tool and api.tools.is_entry(entry.members if entry else self.located.wrapper)
 
     @property
     def tool(self) -> str | bool:
@@ -108,7 +134,11 @@ class Subject:
         return check_name(self.name, target_named(target), is_tool=self.is_tool) if is_own_name else []
 
     def _check(self, target: str, *, advice: bool) -> list[Finding]:
-        findings = self.name_findings(target) + check(self.document, target, self.is_tool, advice=advice)
+        findings = self.name_findings(target)
+        findings += check(self.document, target, self.is_tool, self.is_strict, advice=advice)
+        if not self.is_strict and self.flag is None:
+            for api in filter(self.is_written_for, apis_for(target).values()):
+                findings += without_a_flag(self.document, target_named(target), api.tools)
         return [each.fixed_in(self.language) for each in findings] if self.language else findings
 
     def adapted(self, target: str, *, keep_shape: bool = False) -> "Adaptation":
@@ -118,9 +148,11 @@ class Subject:
         return adapt(self.document, target, self.is_tool, keep_shape)
 
 
-def read_subjects(text: str, *, as_tool: bool = False, with_parts: bool = False) -> list[Subject]:
+def read_subjects(
+    text: str, *, as_tool: bool = False, as_strict: bool = False, with_parts: bool = False
+) -> list[Subject]:
     """A lone schema must be valid. Among several, a faulty one raises only when it is used."""
-    subjects = [Subject(located, as_tool) for located in parse_schemas(text, with_parts=with_parts)]
+    subjects = [Subject(located, as_tool, as_strict) for located in parse_schemas(text, with_parts=with_parts)]
     if len(subjects) == 1:
         _ = subjects[0].document
     return subjects

@@ -1,6 +1,7 @@
 """Check a schema against a target's table."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from strictlab.vendors import target_named
 from strictlab.vendors.tables import Fact, Support, Target
 
 _ORDER = {severity: rank for rank, severity in enumerate(Severity)}
+_UNENFORCED = (Support.IGNORED, Support.UNKNOWN)
 
 
 class Fault(NamedTuple):
@@ -27,10 +29,16 @@ class Fault(NamedTuple):
     fact: Fact
 
 
-def check(schema: SchemaLike, target: str, tool: bool = False, *, advice: bool = True) -> list[Finding]:
-    """Everything that the target refuses or leaves unenforced, errors first, and then advice on design."""
+def check(
+    schema: SchemaLike, target: str, tool: bool = False, strict: bool = True, *, advice: bool = True
+) -> list[Finding]:
+    """Everything that the target refuses or leaves unenforced, errors first, and then advice on design.
+
+    `strict=False` stands for a tool that is sent without strict mode.
+    """
     document, table = load(schema), target_named(target)
-    findings = [from_fact(*fault, table) for fault in faults(document, table, tool)]
+    found = faults(document, table, tool) if strict else loose_faults(document, table)
+    findings = [from_fact(*fault, table) for fault in found]
     findings += advise(document, [table.vendor]) if advice else ()
     return sorted(findings, key=lambda finding: _ORDER[finding.severity])
 
@@ -48,6 +56,16 @@ def needs_adapting(document: Document, target: Target, tool: bool) -> bool:
     return any(
         not RULES[fault.rule].outlasts_adapt or severity_of(fault.fact) is Severity.ERROR
         for fault in faults(document, target, tool)
+    )
+
+
+def loose_faults(document: Document, target: Target) -> Iterator[Fault]:
+    """Without strict mode nothing is enforced, so only what puts the request at risk is a fault."""
+    if target.loose_constructs is None:
+        return (each for each in faults(document, target, True) if each.fact.support not in _UNENFORCED)
+    table = replace(target, constructs=target.loose_constructs, tool_constructs={}, budgets={})
+    return (
+        each for each in faults(document, table, True) if each.rule not in (UNSUPPORTED_KEYWORD, UNSUPPORTED_FORMAT)
     )
 
 

@@ -40,8 +40,9 @@ def in_node(node: Node) -> Sightings:
     yield from _type_faults(node, types)
     if "object" in types or (not types and "properties" in written):
         yield from _object_faults(node)
-    if "array" in types and "items" not in written and "prefixItems" not in written:
-        yield Sighting(Construct.ARRAY_WITHOUT_ITEMS, node.pointer)
+    if "array" in types and "items" not in written:
+        is_tuple = "prefixItems" in written
+        yield Sighting(Construct.TUPLE_WITHOUT_ITEMS if is_tuple else Construct.ARRAY_WITHOUT_ITEMS, node.pointer)
     if "enum" in written or "const" in written:
         yield from _literal_faults(node, types)
     if node.many:

@@ -25,6 +25,11 @@ def at_root(root: Node, minded: Container[Construct]) -> Sightings:
         yield Sighting(Construct.ROOT_NOT_OBJECT, "")
     if "allOf" in written:
         yield Sighting(Construct.ROOT_ALL_OF, root.at("allOf"))
+    for keyword in ("enum", "not"):
+        if keyword in written:
+            yield Sighting(Construct.ROOT_ENUM_OR_NOT, root.at(keyword), keyword)
+    if root.keywords.get("type") == "object" and "properties" not in written and not unions:
+        yield Sighting(Construct.ROOT_WITHOUT_PROPERTIES, "")
     if all(keyword in written for keyword in DEFINITIONS):
         yield Sighting(Construct.BOTH_DEFS, root.at("definitions"))
 

@@ -1,14 +1,19 @@
-"""What only a whole set of tools shows: the budgets that they share, and names that clash."""
+"""What a tool's schema alone does not show: the budgets that tools share, names that clash and a missing flag."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from strictlab.jsondata.values import show
-from strictlab.lint.budgets import REQUEST_WIDE, TOOL_COUNTS, UNITS, Usage, usage_of
+from strictlab.lint.budgets import REQUEST_WIDE, UNITS, Usage, usage_of
+from strictlab.lint.checker import faults
 from strictlab.lint.findings import Finding, from_fact
+from strictlab.lint.rules import RULES
 from strictlab.schema.document import Document
-from strictlab.vendors.constructs import Construct
-from strictlab.vendors.tables import Target
+from strictlab.vendors.constructs import Budget, Construct, Rule
+from strictlab.vendors.tables import Fact, Support, Target
+from strictlab.vendors.vendor import ToolForm
+
+_MENDED_BY_THE_API = (Construct.OPEN_OBJECT, Construct.OPTIONAL_PROPERTY, Construct.MISSING_OBJECT_KEYWORD)
 
 
 @dataclass(frozen=True)
@@ -19,13 +24,17 @@ class SharedUsage:
     finding: Finding | None
 
 
-def shared_usage(schemas: Sequence[tuple[str, Document]], tools: int, target: Target) -> list[SharedUsage]:
-    budgets = [budget for budget in REQUEST_WIDE if budget in target.budgets]
+def shared_usage(
+    schemas: Sequence[tuple[str, Document]], tools: int, strict_tools: int, target: Target
+) -> list[SharedUsage]:
+    """`schemas` are the strict ones, since the others spend nothing."""
+    budgets = [budget for budget in (REQUEST_WIDE if schemas else [Budget.TOOLS]) if budget in target.budgets]
     usages = [(name, usage) for name, document in schemas if budgets for usage in usage_of(document, target)]
+    counts = {Budget.TOOLS: tools, Budget.STRICT_TOOLS: strict_tools}
     shared = []
     for budget in budgets:
         spent = sorted(((name, each.used) for name, each in usages if each.budget is budget), key=lambda p: -p[1])
-        used = tools if budget in TOOL_COUNTS else sum(amount for _, amount in spent)
+        used = counts.get(budget, sum(amount for _, amount in spent))
         ceiling = target.budgets[budget]
         usage = Usage(budget, UNITS[budget], used, ceiling.maximum)
         finding = from_fact(budget, "", f"{usage.breach} for one request", ceiling.fact, target)
@@ -42,3 +51,20 @@ def repeated_names(names: Sequence[str], target: Target) -> dict[int, Finding]:
             found[position] = from_fact(Construct.REPEATED_TOOL_NAME, "", show(name), fact, target)
         earlier.add(name)
     return found
+
+
+def without_a_flag(document: Document, target: Target, form: ToolForm) -> list[Finding]:
+    """What comes of a tool with no strict flag, in an API that then closes its objects and requires its properties."""
+    if form.tries_strict is None:
+        return []
+    fact = Fact(Support.RISKY, form.tries_strict)
+    refused = [each for each in faults(document, target, True) if each.fact.support is Support.REFUSED]
+    for fault in refused:
+        if fault.rule not in _MENDED_BY_THE_API:
+            cause = RULES[fault.rule].subject.format(fault.detail)
+            return [from_fact(Rule.STRICT_FALLS_BACK, fault.pointer, cause, fact, target)]
+    optional = [each for each in refused if each.rule == Construct.OPTIONAL_PROPERTY]
+    return [
+        from_fact(Rule.STRICT_BY_DEFAULT, each.pointer, "its optional properties", fact, target)
+        for each in optional[:1]
+    ]

@@ -5,7 +5,7 @@ from importlib import import_module
 from strictlab.errors import InputError
 from strictlab.vendors.editions import editions_of
 from strictlab.vendors.tables import Target
-from strictlab.vendors.vendor import Vendor
+from strictlab.vendors.vendor import Api, Vendor
 
 _PACKAGES = ("openai", "anthropic", "gemini")
 
@@ -32,6 +32,19 @@ def target_named(name: str) -> Target:
         if str(edition.edition) == number:
             return edition
     raise InputError(f"{base} has no edition {number!r}.", "It may come from a newer Strictlab.")
+
+
+def apis_for(target: str) -> dict[str, Api]:
+    """Newest first."""
+    return {api.label: api for api in APIS if target_named(target).name in api.targets}
+
+
+def api_for(target: str, label: str | None = None) -> Api:
+    """The API of that name, or else the target's newest."""
+    apis = apis_for(target)
+    if label is not None and label not in apis:
+        raise InputError(f"{target} has no API named {label!r}.", f"Use one of: {'; '.join(apis)}.")
+    return apis[label or next(iter(apis))]
 
 
 def vendor_of(target: str) -> Vendor:

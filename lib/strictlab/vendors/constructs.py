@@ -12,6 +12,8 @@ class Rule(StrEnum):
     TOOL_NAME = "bad-tool-name"
     FORMAT_NAME = "bad-format-name"
     INVALID_SCHEMA = "invalid-schema"
+    STRICT_FALLS_BACK = "strict-falls-back"
+    STRICT_BY_DEFAULT = "strict-by-default"
 
 
 class Construct(StrEnum):
@@ -19,6 +21,8 @@ class Construct(StrEnum):
     ROOT_UNION = "root-union"
     ROOT_UNION_BESIDE_DEFS = "root-union-beside-defs"
     ROOT_ALL_OF = "root-all-of"
+    ROOT_ENUM_OR_NOT = "root-enum-or-not"
+    ROOT_WITHOUT_PROPERTIES = "root-without-properties"
 
     OPTIONAL_PROPERTY = "optional-property"
     OPEN_OBJECT = "open-object"
@@ -32,6 +36,7 @@ class Construct(StrEnum):
     OPTIONAL_BEFORE_REQUIRED = "optional-before-required"
 
     ARRAY_WITHOUT_ITEMS = "array-without-items"
+    TUPLE_WITHOUT_ITEMS = "tuple-without-items"
     EMPTY_ITEMS = "empty-items"
     ITEMS_LIST = "items-as-list"
     MIN_ITEMS_ABOVE_ONE = "min-items-above-one"

@@ -91,6 +91,8 @@ class Target:
     tool_name: NameRule
     tool_constructs: Mapping[Construct, Fact] = field(default_factory=dict)
     """What differs for a strict tool."""
+    loose_constructs: Mapping[Construct, Fact] | None = None
+    """All that it minds in a tool without strict mode, names aside. None where tools have no such flag."""
     tool_key: NameRule | None = None
     budgets: Mapping[Budget, Ceiling] = field(default_factory=dict)
     is_openapi: bool = False

@@ -7,12 +7,41 @@ from typing import TYPE_CHECKING
 
 from strictlab.jsondata.values import Json
 from strictlab.vendors.replies import Ending, Reply
-from strictlab.vendors.tables import Target
+from strictlab.vendors.tables import Citation, Target
 
 if TYPE_CHECKING:
     from strictlab.vendors.messages import Phrasebook
 
 Events = list[dict[str, Json]]
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """A tool or an output format, as it is to be sent."""
+
+    target: str
+    name: str
+    description: str | None
+    schema: Json
+    is_strict: bool = True
+
+    @property
+    def heading(self) -> dict[str, Json]:
+        """The fields that name and describe it, which every vendor spells alike."""
+        return {"name": self.name, "description": self.description} if self.description else {"name": self.name}
+
+
+@dataclass(frozen=True)
+class ToolForm:
+    """How an API writes its tools."""
+
+    entry: Callable[[Declaration], dict[str, Json]]
+    is_entry: Callable[[dict[str, Json]], bool]
+    """Whether an entry of a list is written in this form."""
+    array: Callable[[list[dict[str, Json]]], list[dict[str, Json]]] = list
+    """From the entries, what goes under `tools`."""
+    tries_strict: Citation | None = None
+    """The evidence that it tries strict mode for a tool with no flag, if it does."""
 
 
 @dataclass(frozen=True)
@@ -27,9 +56,8 @@ class Request:
     description: str | None
 
     @property
-    def heading(self) -> dict[str, Json]:
-        """The fields that name and describe a tool, which every vendor spells alike."""
-        return {"name": self.name, "description": self.description} if self.description else {"name": self.name}
+    def declaration(self) -> Declaration:
+        return Declaration(self.target, self.name, self.description, self.schema)
 
 
 @dataclass(frozen=True)
@@ -40,6 +68,7 @@ class Api:
     url: str
     request: Callable[[Request], dict[str, Json]]
     targets: tuple[str, ...]
+    tools: ToolForm
 
 
 @dataclass(frozen=True)

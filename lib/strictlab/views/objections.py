@@ -10,10 +10,10 @@ from strictlab.errors import InputError
 from strictlab.intake.subjects import NAME_RULES, Subject
 from strictlab.jsondata.values import clip, count
 from strictlab.lint.findings import Finding, Severity
+from strictlab.toolsets.checking import Checked, SetCheck, line_at, span_of
 from strictlab.vendors import TARGETS
 from strictlab.views.marks import MAX_MARKS, Mark, Marker, MarkTone, marks_for
 from strictlab.views.matrix import place_of
-from strictlab.views.toolset import Checked, Toolset, line_at, span_of
 
 MAX_OBJECTIONS = 40
 MAX_PLACES = 8
@@ -53,10 +53,10 @@ class Objection:
     total: int = 0
 
 
-def verdict(rows: Rows, toolset: Toolset, target: str) -> Verdict:
+def verdict(rows: Rows, toolset: SetCheck, target: str) -> Verdict:
     total, rows = len(rows), [(subject, row) for subject, row in rows if not subject.located.code_fault]
     totals = Counter(each.severity for _, row in rows for each in row.findings.get(target, ()))
-    errors = totals[Severity.ERROR] + len(_over_budget(toolset, target)) + sum(bool(row.fault) for _, row in rows)
+    errors = totals[Severity.ERROR] + len(toolset.breaches(target)) + sum(bool(row.fault) for _, row in rows)
     refused = sum(bool(row.fault or row.count(target, Severity.ERROR)) for _, row in rows)
     if not rows:
         words = "was not checked"
@@ -71,9 +71,9 @@ def verdict(rows: Rows, toolset: Toolset, target: str) -> Verdict:
     return Verdict(target, errors, totals[Severity.WARNING], f"{TARGETS[target].label} {words}", total - len(rows))
 
 
-def objections(rows: Rows, toolset: Toolset, target: str) -> list[Objection]:
+def objections(rows: Rows, toolset: SetCheck, target: str) -> list[Objection]:
     """Errors first. Findings that say the same thing in several places are one."""
-    found = [Objection(finding) for finding in _over_budget(toolset, target)]
+    found = [Objection(finding) for finding in toolset.breaches(target)]
     alike: dict[tuple[str, str], Objection] = {}
     for subject, finding in _findings(rows, target):
         key = (finding.rule, finding.message)
@@ -117,7 +117,3 @@ def _findings(rows: Rows, target: str) -> Iterator[tuple[Subject, Finding]]:
     for severity in Severity:
         for subject, row in rows:
             yield from ((subject, each) for each in row.findings.get(target, ()) if each.severity is severity)
-
-
-def _over_budget(toolset: Toolset, target: str) -> list[Finding]:
-    return [shared.finding for shared in toolset.budgets.get(target, ()) if shared.finding]

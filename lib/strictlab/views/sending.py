@@ -7,13 +7,14 @@ from typing import NamedTuple
 from strictlab.adapting.adaptation import Adaptation
 from strictlab.adapting.changes import ChangeKind
 from strictlab.adapting.python import python_for
-from strictlab.adapting.requests import apis_for, name_for, request_body
+from strictlab.adapting.requests import name_for, request_body
 from strictlab.errors import CannotAdapt, InputError
 from strictlab.gates.contract import Contract
 from strictlab.intake.relaxed import read_data
 from strictlab.intake.subjects import Subject
 from strictlab.jsondata.layout import pretty
 from strictlab.jsondata.values import plain, to_json
+from strictlab.vendors import apis_for
 from strictlab.views.listing import diff
 from strictlab.views.marks import Mark, Marker, marks_for
 

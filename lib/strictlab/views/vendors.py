@@ -13,6 +13,7 @@ from strictlab.lint.budgets import Usage, usage_of
 from strictlab.lint.findings import Finding, Severity
 from strictlab.lint.rules import FORMAT_NAME, TOOL_NAME
 from strictlab.lint.toolsets import SharedUsage
+from strictlab.toolsets.checking import Checked, check_all, line_at
 from strictlab.vendors import TARGETS
 from strictlab.views import objections
 from strictlab.views.listing import Row, diff
@@ -21,7 +22,6 @@ from strictlab.views.matrix import MatrixRow, matrix
 from strictlab.views.objections import MAX_OBJECTIONS, Objection, Place, Verdict
 from strictlab.views.sending import Sending, keeps_shape, sending
 from strictlab.views.source import Source, example_text, labels_of
-from strictlab.views.toolset import Checked, check_all, line_at, with_repeats
 
 MAX_ROWS = 120
 """The most rows of one list that are sent to the browser. Counts are always whole."""
@@ -91,7 +91,7 @@ class VendorsView:
 def vendors_view(source: Source, options: Options) -> VendorsView:
     subjects = source.subjects()
     toolset = check_all(subjects, options.targets)
-    rows = list(zip(subjects, with_repeats(subjects, toolset), strict=True))
+    rows = list(zip(subjects, toolset.schemas, strict=True))
     subject, checked = rows[min(source.position, len(rows) - 1)]
     found = objections.objections(rows, toolset, options.chosen)
     faults = islice(objections.faults(rows), MAX_OBJECTIONS)

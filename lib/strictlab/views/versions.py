@@ -13,13 +13,13 @@ from strictlab.gates.contract import Contract
 from strictlab.intake.subjects import Subject
 from strictlab.jsondata.values import clip
 from strictlab.lint.findings import Finding
+from strictlab.toolsets.checking import check_all
 from strictlab.versions.changes import Compatibility, Places, SchemaChange
 from strictlab.versions.members import Version, read_version
 from strictlab.versions.pairing import Fate, FileComparison, MemberComparison, Pair, compare_files, pair_up
 from strictlab.views.gates import judged_rows
 from strictlab.views.marks import Mark, Marker, MarkTone
 from strictlab.views.source import SchemaError, Source, blamed_on
-from strictlab.views.toolset import check_all
 
 MAX_REPLAYED = 20_000
 MAX_ROWS = 200

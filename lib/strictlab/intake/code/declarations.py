@@ -31,5 +31,7 @@ class Declaration:
     is_tool: bool = False
     description: str = ""
     """A tool's own."""
+    strict: bool | None = None
+    """A tool's flag, as it is written or as its SDK sets it."""
     is_used: bool = False
     """Whether another declaration in the text is built from this one."""

@@ -47,4 +47,5 @@ def laid_out(declarations: list[Declaration], lines: Lines, syntax: str) -> tupl
 def _entry(declaration: Declaration) -> dict[str, Json]:
     """What cannot be read stands as the schema that nothing fits."""
     schema = False if isinstance(declaration.schema, InputError) else declaration.schema
-    return {"name": declaration.name, "description": declaration.description or None, "schema": schema}
+    description = declaration.description or None
+    return {"name": declaration.name, "description": description, "strict": declaration.strict, "schema": schema}

@@ -108,7 +108,8 @@ def _without_repeats(schemas: list[Found]) -> list[Found]:
     distinct: dict[Hashable, Found] = {}
     in_list = Counter[Hashable]()
     for found in schemas:
-        same = (found.name, found.is_tool, to_json(found.schema))
+        flag = found.wrapper.members.get("strict") if found.wrapper else None
+        same = (found.name, found.is_tool, to_json([flag, found.schema]))
         tool_list = found.entry.parent if found.entry else found.place
         in_list[same, tool_list] += 1
         distinct.setdefault((same, in_list[same, tool_list]), found)

@@ -87,6 +87,8 @@ class Search:
             self.unread.append(place)
 
     def _schema_of(self, arguments: Place) -> Found:
+        if misspelling := tools.misspelling_in(arguments):
+            return Found(arguments, arguments.value, fault=misspelling)
         if tools.lists_arguments(arguments):
             return properties_at(arguments)
         # Bedrock and some SDKs put a tool's schema under one more key.

@@ -4,7 +4,6 @@ import re
 from difflib import get_close_matches
 from itertools import islice
 
-from strictlab.errors import InputError
 from strictlab.intake.finding.places import Place
 from strictlab.intake.finding.signs import (
     TOOL_KEYS,
@@ -102,12 +101,21 @@ def _is_for_arguments(place: Place) -> bool:
     return could_be_a_schema(place.value) or (place.depth == 1 and (place.value == {} or is_cut_out(place.value)))
 
 
+def misspelling_in(arguments: Place) -> str:
+    """What is wrong with the key of a tool's schema, if it is nearly one that a vendor reads."""
+    if arguments.key in TOOL_KEYS or not get_close_matches(arguments.key[:40], TOOL_KEYS, cutoff=0.85):
+        return ""
+    return (
+        f"This tool has a schema under {show(arguments.key)}, which no vendor reads. "
+        "Use parameters, input_schema or inputSchema."
+    )
+
+
 def _under_another_key(children: list[Place], tool: Place) -> list[Place]:
     schemas = [child for child in children if is_plainly_a_schema(child.value) and not _RESULT.search(child.key)]
     for child in schemas:
-        if get_close_matches(child.key[:40], TOOL_KEYS, cutoff=0.85):
-            reason = f"The tool {show(tool.text('name'))} has a schema under {show(child.key)}, which no vendor reads."
-            raise InputError(reason, "Use parameters, input_schema or inputSchema.", pointer=child.pointer)
+        if misspelling_in(child):
+            return [child]
     entry = entry_of(tool)
     if not entry or not is_listed(entry):
         return []

@@ -1,4 +1,4 @@
-"""What Anthropic accepts in `output_config.format` and in strict tools."""
+"""What Anthropic accepts in `output_config.format` and in tools."""
 
 from dataclasses import replace
 
@@ -37,6 +37,8 @@ SILENCE = RULES.weakened(Evidence.INFERRED)
 REFUSED = Fact(Support.REFUSED, RULES)
 UNKNOWN = Fact(Support.UNKNOWN, SILENCE)
 TOOL_ROOT = Fact(Support.REFUSED, github("anthropics/claude-code/issues/40075"))
+TOOL_ROOTS = dict.fromkeys([Construct.ROOT_NOT_OBJECT, Construct.ROOT_UNION, Construct.ROOT_ALL_OF], TOOL_ROOT)
+NOT_VALID = Fact(Support.REFUSED, github("openclaw/openclaw/issues/98588"), "It is not valid in JSON Schema 2020-12.")
 SCHEMA_KEYWORD = each("$schema", Support.ACCEPTED, RIG)
 TOO_COMPLEX = Fact(Support.REFUSED, RIG, "The same total passes when it is spread over many objects.")
 # The real threshold is unknown. Failures are reported from 11 up, and Vercel's SDK stops at 10.
@@ -110,7 +112,15 @@ ANTHROPIC_5_6 = Target(
         Construct.ROOT_RECURSION: Fact(Support.RISKY, EARLIER_MODELS, "Claude 5.5 cannot nest a value there."),
         Construct.REPEATED_TOOL_NAME: Fact(Support.REFUSED, github("onyx-dot-app/onyx/issues/9229")),
     },
-    tool_constructs=dict.fromkeys([Construct.ROOT_NOT_OBJECT, Construct.ROOT_UNION, Construct.ROOT_ALL_OF], TOOL_ROOT),
+    tool_constructs=TOOL_ROOTS,
+    loose_constructs={
+        **TOOL_ROOTS,
+        Construct.ITEMS_LIST: NOT_VALID,
+        **dict.fromkeys(
+            [Construct.UPPER_CASE_TYPE, Construct.BOOLEAN_BOUND],
+            replace(NOT_VALID, source=NOT_VALID.source.weakened(Evidence.INFERRED)),
+        ),
+    },
     tool_name=NameRule(r"[a-zA-Z0-9_-]{1,128}", TOOLS),
     tool_key=NameRule(r"[a-zA-Z0-9_.-]{1,64}", github("anthropics/claude-code/issues/79418")),
     budgets={Budget.STRICT_TOOLS: Ceiling(256, Fact(Support.REFUSED, PYDANTIC_AI))},

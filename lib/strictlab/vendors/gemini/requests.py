@@ -1,10 +1,11 @@
 """Gemini's request bodies."""
 
 from strictlab.jsondata.values import Json
-from strictlab.vendors.vendor import Api, Request
+from strictlab.vendors.vendor import Api, Declaration, Request, ToolForm
 
 _ROOT = "https://generativelanguage.googleapis.com/v1"
 _MODEL = "gemini-3.8-flash"
+_PARAMETERS = ("parameters", "parametersJsonSchema", "parameters_json_schema")
 EXAMPLE = f"""\
 from google import genai
 import strictlab as sl
@@ -19,31 +20,47 @@ with genai.Client() as client:
 """
 
 
+def _interaction_tool(tool: Declaration) -> dict[str, Json]:
+    return {"type": "function", **tool.heading, "parameters": tool.schema}
+
+
+def _content_tool(tool: Declaration) -> dict[str, Json]:
+    field = "parameters" if tool.target == "gemini-openapi" else "parametersJsonSchema"
+    return {"name": tool.name, "description": tool.description or tool.name, field: tool.schema}
+
+
+_INTERACTION_TOOLS = ToolForm(_interaction_tool, lambda entry: entry.get("type") == "function" and "name" in entry)
+_CONTENT_TOOLS = ToolForm(
+    _content_tool,
+    lambda entry: "type" not in entry and not entry.keys().isdisjoint(_PARAMETERS),
+    lambda entries: [{"functionDeclarations": entries}],
+)
+
+
 def _interaction_request(request: Request) -> dict[str, Json]:
     body: dict[str, Json] = {"model": _MODEL, "input": request.prompt}
     if request.is_tool:
-        declaration = {"type": "function", **request.heading, "parameters": request.schema}
-        return body | {"tools": [declaration], "generation_config": {"tool_choice": "any"}}
+        return body | {"tools": [_interaction_tool(request.declaration)], "generation_config": {"tool_choice": "any"}}
     return body | {"response_format": {"type": "text", "mime_type": "application/json", "schema": request.schema}}
 
 
 def _content_request(request: Request) -> dict[str, Json]:
     body: dict[str, Json] = {"contents": [{"role": "user", "parts": [{"text": request.prompt}]}]}
-    is_openapi = request.target == "gemini-openapi"
     if not request.is_tool:
-        field = "responseSchema" if is_openapi else "responseJsonSchema"
+        field = "responseSchema" if request.target == "gemini-openapi" else "responseJsonSchema"
         return body | {"generationConfig": {"responseMimeType": "application/json", field: request.schema}}
-    declaration = {
-        "name": request.name,
-        "description": request.description or request.name,
-        "parameters" if is_openapi else "parametersJsonSchema": request.schema,
-    }
     # The default mode, AUTO, does not hold the call to its schema.
     mode = {"functionCallingConfig": {"mode": "ANY"}}
-    return body | {"tools": [{"functionDeclarations": [declaration]}], "toolConfig": mode}
+    return body | {"tools": _CONTENT_TOOLS.array([_content_tool(request.declaration)]), "toolConfig": mode}
 
 
 APIS = (
-    Api("Interactions", f"{_ROOT}/interactions", _interaction_request, ("gemini",)),
-    Api("generateContent", f"{_ROOT}/models/{_MODEL}:generateContent", _content_request, ("gemini", "gemini-openapi")),
+    Api("Interactions", f"{_ROOT}/interactions", _interaction_request, ("gemini",), _INTERACTION_TOOLS),
+    Api(
+        "generateContent",
+        f"{_ROOT}/models/{_MODEL}:generateContent",
+        _content_request,
+        ("gemini", "gemini-openapi"),
+        _CONTENT_TOOLS,
+    ),
 )

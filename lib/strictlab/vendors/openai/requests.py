@@ -1,7 +1,8 @@
 """OpenAI's request bodies."""
 
 from strictlab.jsondata.values import Json
-from strictlab.vendors.vendor import Api, Request
+from strictlab.vendors.tables import Citation, Evidence
+from strictlab.vendors.vendor import Api, Declaration, Request, ToolForm
 
 EXAMPLE = """\
 import openai
@@ -18,13 +19,28 @@ def _model(target: str, usual: str = "gpt-6-sol") -> str:
     return "ft:YOUR_MODEL" if target == "openai-ft" else usual
 
 
+def _responses_tool(tool: Declaration) -> dict[str, Json]:
+    return {"type": "function", **_function(tool)}
+
+
+def _chat_tool(tool: Declaration) -> dict[str, Json]:
+    return {"type": "function", "function": _function(tool)}
+
+
+def _function(tool: Declaration) -> dict[str, Json]:
+    return {**tool.heading, "strict": tool.is_strict, "parameters": tool.schema}
+
+
+def _format(request: Request) -> dict[str, Json]:
+    return {**request.declaration.heading, "strict": True, "schema": request.schema}
+
+
 def _responses_request(request: Request) -> dict[str, Json]:
     body: dict[str, Json] = {"model": _model(request.target), "input": request.prompt}
-    named = {**request.heading, "strict": True}
     if not request.is_tool:
-        return body | {"text": {"format": {"type": "json_schema", **named, "schema": request.schema}}}
+        return body | {"text": {"format": {"type": "json_schema", **_format(request)}}}
     return body | {
-        "tools": [{"type": "function", **named, "parameters": request.schema}],
+        "tools": [_responses_tool(request.declaration)],
         "tool_choice": {"type": "function", "name": request.name},
         **_one_call_at_a_time(request.target),
     }
@@ -32,15 +48,14 @@ def _responses_request(request: Request) -> dict[str, Json]:
 
 def _chat_request(request: Request) -> dict[str, Json]:
     messages = [{"role": "user", "content": request.prompt}]
-    named = {**request.heading, "strict": True}
     if not request.is_tool:
-        response_format = {"type": "json_schema", "json_schema": {**named, "schema": request.schema}}
+        response_format = {"type": "json_schema", "json_schema": _format(request)}
         return {"model": _model(request.target), "messages": messages, "response_format": response_format}
     return {
         # Chat refuses tools while reasoning is on, and a model that does not reason refuses reasoning_effort.
         "model": _model(request.target, "gpt-4.1"),
         "messages": messages,
-        "tools": [{"type": "function", "function": {**named, "parameters": request.schema}}],
+        "tools": [_chat_tool(request.declaration)],
         "tool_choice": {"type": "function", "function": {"name": request.name}},
         **_one_call_at_a_time(request.target),
     }
@@ -52,7 +67,12 @@ def _one_call_at_a_time(target: str) -> dict[str, Json]:
 
 
 _TARGETS = ("openai", "openai-ft")
+_FUNCTIONS = Citation("https://developers.openai.com/api/docs/guides/function-calling", "2026-11", Evidence.DOCUMENTED)
+_RESPONSES_TOOLS = ToolForm(
+    _responses_tool, lambda entry: entry.get("type") == "function" and "name" in entry, tries_strict=_FUNCTIONS
+)
+_CHAT_TOOLS = ToolForm(_chat_tool, lambda entry: "function" in entry)
 APIS = (
-    Api("Responses", "https://api.openai.com/v1/responses", _responses_request, _TARGETS),
-    Api("Chat Completions", "https://api.openai.com/v1/chat/completions", _chat_request, _TARGETS),
+    Api("Responses", "https://api.openai.com/v1/responses", _responses_request, _TARGETS, _RESPONSES_TOOLS),
+    Api("Chat Completions", "https://api.openai.com/v1/chat/completions", _chat_request, _TARGETS, _CHAT_TOOLS),
 )

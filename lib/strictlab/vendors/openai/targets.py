@@ -1,4 +1,4 @@
-"""What OpenAI accepts with `strict: true`."""
+"""What OpenAI accepts, with `strict: true` and without."""
 
 from dataclasses import replace
 
@@ -31,6 +31,9 @@ REF_SIBLINGS = github("langchain-ai/langchainjs/pull/11382", "2026-08")
 REFUSED = Fact(Support.REFUSED, GUIDE)
 UNKNOWN = Fact(Support.UNKNOWN, SILENCE)
 NODE_REFUSED = Fact(Support.SDK_REFUSED, NODE_SDK)
+TOOL_ROOT = Fact(Support.REFUSED, github("nspady/google-calendar-mcp/issues/39", "2025"))
+UNICODE_CLASS = Fact(Support.REFUSED, github("bman654/clodex/pull/195", "2026-09"))
+NOT_VALID = Fact(Support.REFUSED, SILENCE, "It is not valid in JSON Schema 2020-12.")
 
 OPENAI = Target(
     name="openai",
@@ -96,7 +99,7 @@ OPENAI = Target(
         Construct.LOOKAROUND: Fact(Support.REFUSED, github("vercel/ai/pull/21037")),
         Construct.BACKREFERENCE: UNKNOWN,
         Construct.WORD_BOUNDARY: UNKNOWN,
-        Construct.UNICODE_CLASS: Fact(Support.REFUSED, github("bman654/clodex/pull/195", "2026-09")),
+        Construct.UNICODE_CLASS: UNICODE_CLASS,
         Construct.UNION_WITH_CONSTRAINTS: UNKNOWN,
         Construct.SAME_FIRST_KEY: Fact(Support.RISKY, HEARSAY, "It was refused once, and may no longer be."),
         Construct.REF_WITH_DESCRIPTION: Fact(Support.REFUSED, REF_SIBLINGS),
@@ -106,6 +109,21 @@ OPENAI = Target(
         Construct.NESTED_ID: NODE_REFUSED,
         Construct.MALFORMED_ID: Fact(Support.REFUSED, github("griptape-ai/griptape/issues/2150")),
         Construct.ENDLESS_RECURSION: Fact(Support.RISKY, SILENCE),
+        Construct.REPEATED_TOOL_NAME: Fact(Support.RISKY, SILENCE, "A call does not say which of them it is for."),
+    },
+    loose_constructs={
+        Construct.ROOT_NOT_OBJECT: Fact(Support.REFUSED, github("vercel/ai/issues/7005", "2025")),
+        Construct.ROOT_UNION: TOOL_ROOT,
+        Construct.ROOT_ALL_OF: TOOL_ROOT,
+        Construct.ROOT_ENUM_OR_NOT: TOOL_ROOT,
+        Construct.ROOT_WITHOUT_PROPERTIES: Fact(Support.REFUSED, github("NousResearch/hermes-agent/pull/2095")),
+        Construct.ARRAY_WITHOUT_ITEMS: Fact(Support.REFUSED, github("kagent-dev/kagent/issues/711", "2025")),
+        Construct.TUPLE_WITHOUT_ITEMS: Fact(Support.REFUSED, github("AnswerDotAI/fastcore/issues/798", "2026-04")),
+        Construct.ITEMS_LIST: NOT_VALID,
+        Construct.UPPER_CASE_TYPE: NOT_VALID,
+        Construct.BOOLEAN_BOUND: NOT_VALID,
+        Construct.LOOKAROUND: Fact(Support.REFUSED, github("anomalyco/opencode/issues/32073")),
+        Construct.UNICODE_CLASS: UNICODE_CLASS,
     },
     tool_name=NameRule(r"[a-zA-Z0-9_-]{1,64}", PYTHON_SDK),
     format_name=NameRule(r"[a-zA-Z0-9_-]{1,64}", PYTHON_SDK),

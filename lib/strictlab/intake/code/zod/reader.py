@@ -120,7 +120,7 @@ class Reader:
         name, unknown_name = self._text(site, site.given_name, "the name")
         description, unknown_description = self._text(site, site.description, "the description")
         name = name or site.name or _UNNAMED
-        declaration = Declaration(name, span, False, is_tool=site.is_tool, description=description)
+        declaration = Declaration(name, span, False, is_tool=site.is_tool, description=description, strict=site.strict)
         schema = None
         try:
             schema = self._schema(site)

@@ -42,6 +42,7 @@ class Site:
     is_tool: bool = False
     is_list: bool = False
     """Whether the AI SDK asks for an array of this schema."""
+    strict: bool | None = None
 
 
 def is_zod(node: Node, scope: Scope, depth: int = 0) -> bool:
@@ -193,4 +194,21 @@ def _in_options(place: Place) -> Iterator[Site]:
         if key == "element" and callee != "array":
             continue
         label = "" if place.name in _TOOL_KEYS + _OUTPUT_KEYS else place.name
-        yield Site(whole, label, code, given_name=name, description=description, is_tool=is_tool, is_list=is_list)
+        yield Site(
+            whole,
+            label,
+            code,
+            given_name=name,
+            description=description,
+            is_tool=is_tool,
+            is_list=is_list,
+            strict=_flag(callee, members, scope),
+        )
+
+
+def _flag(callee: str, members: dict[str, Node], scope: Scope) -> bool | None:
+    """A flag that only running the code would give may be true, so it counts as that."""
+    if "strict" in members:
+        return word(_written(members["strict"], scope)) != "false"
+    is_openai_agents_tool = callee == "tool" and members.keys() >= {"name", "parameters"}
+    return True if is_openai_agents_tool or callee in ("zodFunction", "zodResponsesFunction") else None

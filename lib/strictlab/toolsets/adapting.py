@@ -1,0 +1,193 @@
+"""Adapt a set of tools for one request."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import InitVar, dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from strictlab.adapting.adaptation import Adaptation
+from strictlab.adapting.changes import ChangeKind
+from strictlab.errors import CannotAdapt, InputError, StrictlabError
+from strictlab.intake.subjects import Subject
+from strictlab.jsondata import syntax
+from strictlab.jsondata.values import Json, clip, plain, show
+from strictlab.lint.toolsets import shared_usage
+from strictlab.toolsets.entries import Entries
+from strictlab.toolsets.naming import names_to_send
+from strictlab.toolsets.reading import ToolsLike, tools_of
+from strictlab.toolsets.sharing import Allowance
+from strictlab.vendors import api_for, apis_for, target_named
+from strictlab.vendors.tables import Target
+from strictlab.vendors.vendor import Api, Declaration
+
+
+class Member(NamedTuple):
+    """One tool, as it is sent."""
+
+    name: str
+    sent_as: str
+    wire: Adaptation
+    is_strict: bool
+    position: int
+    """Its place among the schemas that were read."""
+
+
+@dataclass(frozen=True, slots=True)
+class ToolChange:
+    """`tool` is empty for a change that concerns the whole set."""
+
+    tool: str
+    kind: ChangeKind
+    pointer: str
+    message: str
+
+
+@dataclass(frozen=True, eq=False)
+class Toolset:
+    """`tools` is what to send."""
+
+    tools: list[dict[str, Json]]
+    changes: tuple[ToolChange, ...]
+    loose: dict[str, str]
+    """The tools that are sent without strict mode, each with the reason."""
+    left_out: dict[str, str]
+    """The tools that cannot be sent at all, each with the reason."""
+    refusal: str
+    """Why the vendor would still refuse the request, if it would."""
+    target: str
+    api: str
+    parts: InitVar[tuple[Sequence[Subject], Sequence[Member]]]
+
+    def __post_init__(self, parts: tuple[Sequence[Subject], Sequence[Member]]) -> None:
+        # They are no fields, since they are not JSON.
+        self.subjects: Sequence[Subject]
+        self.members: Sequence[Member]
+        vars(self).update(subjects=tuple(parts[0]), members=tuple(parts[1]))
+
+    @cached_property
+    def _by_sent_name(self) -> dict[str, Member]:
+        return {each.sent_as: each for each in self.members}
+
+    @property
+    def needs_restore(self) -> bool:
+        return any(each.wire.needs_restore or each.name != each.sent_as for each in self.members)
+
+    def member(self, sent_name: str) -> Member:
+        if not isinstance(sent_name, str) or sent_name not in self._by_sent_name:
+            raise InputError(f"No tool was sent as {show(sent_name)}.")
+        return self._by_sent_name[sent_name]
+
+    def restore(self, name: str, arguments: Json) -> tuple[str, Json]:
+        """A call's own name and arguments. They may be JSON text, and still have to pass the original schema."""
+        member = self.member(name)
+        if isinstance(arguments, str):
+            try:
+                arguments = plain(syntax.parse(arguments))
+            except syntax.NotJson as error:
+                reason = f"The arguments are not JSON. {error.reason}"
+                raise InputError(reason, line=error.line, column=error.column) from None
+        return member.name, member.wire.restore(arguments)
+
+
+def adapt_tools(
+    tools: ToolsLike, target: str, *, first: Sequence[str] = (), api: str | None = None, keep_shape: bool = False
+) -> Toolset:
+    """`first` names the tools that most need strict mode. `api` is by default the one that the list is written for."""
+    table, subjects = target_named(target), tools_of(tools)
+    first = _checked_names(first, subjects)
+    chosen = api_for(target, api) if api is not None else _own_api(subjects, target)
+    plan = _Plan(subjects, Allowance(table, keep_shape=keep_shape), first, has_flag=table.loose_constructs is not None)
+    sent = [(position, each) for position, each in enumerate(subjects) if each in plan.wires]
+    aliases = names_to_send([each.name for _, each in sent], table)
+    members = [
+        Member(each.name, alias, plan.wires[each], each not in plan.loose, position)
+        for (position, each), alias in zip(sent, aliases, strict=True)
+    ]
+    entries = Entries(subjects, chosen)
+    for member in members:
+        subject = subjects[member.position]
+        declaration = Declaration(table.name, member.sent_as, _description(subject), member.wire.schema)
+        entries.add(subject, replace(declaration, is_strict=member.is_strict))
+    array = entries.finished()
+    changes = [
+        *_changes(members, table),
+        *(ToolChange(name, ChangeKind.REMOVED, "", why) for name, why in entries.dropped),
+    ]
+    over = [each.finding for each in shared_usage([], len(array), 0, table) if each.finding]
+    refusal = "".join(f"{each.message} {each.fix}" for each in over)
+    reasons = _by_name(plan.loose, subjects), _by_name(plan.left_out, subjects)
+    return Toolset(array, tuple(changes), *reasons, refusal, table.name, chosen.label, (subjects, members))
+
+
+class _Plan:
+    """What becomes of each tool."""
+
+    def __init__(self, subjects: list[Subject], allowance: Allowance, first: Sequence[str], *, has_flag: bool) -> None:
+        self.wires: dict[Subject, Adaptation] = {}
+        self.loose: dict[Subject, str] = {}
+        self.left_out: dict[Subject, str] = {}
+        readable = []
+        for subject in subjects:
+            try:
+                _ = subject.document
+                if subject.is_tool:
+                    readable.append(subject)
+                else:
+                    # An output format is sent with the tools, and spends the same budgets.
+                    allowance.strict(subject)
+            except StrictlabError as error:
+                if subject.is_tool:
+                    self.left_out[subject] = str(error)
+        for tool in allowance.in_order(readable, first):
+            is_opted_out = has_flag and tool.flag is False and not tool.as_strict and tool.name not in first
+            try:
+                self.wires[tool] = self._wire(tool, allowance, is_opted_out=is_opted_out)
+            except CannotAdapt as error:
+                self.loose.pop(tool)
+                self.left_out[tool] = str(error)
+
+    def _wire(self, tool: Subject, allowance: Allowance, *, is_opted_out: bool) -> Adaptation:
+        if is_opted_out:
+            self.loose[tool] = "It says strict: false."
+        else:
+            try:
+                return allowance.strict(tool)
+            except CannotAdapt as error:
+                self.loose[tool] = str(error)
+        return allowance.loose(tool)
+
+
+def _checked_names(first: Sequence[str], subjects: list[Subject]) -> Sequence[str]:
+    first = [first] if isinstance(first, str) else list(first)
+    names = dict.fromkeys(each.name for each in subjects if each.is_tool)
+    for name in first:
+        if name not in names:
+            raise InputError(f"No tool is named {show(name)}.", f"The names are: {clip(', '.join(names), 300)}")
+    return first
+
+
+def _own_api(subjects: list[Subject], target: str) -> Api:
+    tool = next(each for each in subjects if each.is_tool)
+    return next(filter(tool.is_written_for, apis_for(target).values()), api_for(target))
+
+
+def _description(tool: Subject) -> str | None:
+    description = tool.words.get("description")
+    return description if isinstance(description, str) else None
+
+
+def _changes(members: list[Member], target: Target) -> Iterator[ToolChange]:
+    for member in members:
+        if member.sent_as != member.name:
+            why = "another tool has its name" if target.tool_name.allows(member.name) else "its name is refused"
+            yield ToolChange(member.name, ChangeKind.RESHAPED, "", f"Sent as {member.sent_as}, since {why}.")
+        yield from (ToolChange(member.name, each.kind, each.pointer, each.message) for each in member.wire.changes)
+
+
+def _by_name(reasons: dict[Subject, str], subjects: list[Subject]) -> dict[str, str]:
+    """In the order of the list. Two tools of one name are told apart by their places."""
+    named: dict[str, str] = {}
+    for position, subject in enumerate(subjects):
+        if subject in reasons:
+            named[f"{subject.name} (#{position})" if subject.name in named else subject.name] = reasons[subject]
+    return named
