@@ -33,7 +33,7 @@ def run(capsys, tmp_path):
 
 def test_check_gives_lines_and_fails_only_on_errors(run):
     status, out, _ = run("check", SCHEMA)
-    assert (status, f"{SCHEMA}:14: error anthropic [unsupported-keyword] /properties/amount/minimum" in out) == (
+    assert (status, f"{SCHEMA}:14: /properties/amount/minimum" in out) == (
         1,
         True,
     )
@@ -48,7 +48,7 @@ def test_check_covers_every_tool_and_their_shared_budgets(run):
     status, out, _ = run("check", tools, "--target", "anthropic")
     assert (status, "26 optional properties, over the limit of 24 for one request" in out) == (1, True)
     status, out, _ = run("check", [*tools, {"name": "bad", "input_schema": {"type": "x"}}], "--target", "openai")
-    assert (status, "#13 bad cannot be read" in out, "#12 t12 error openai" in out) == (2, True, True)
+    assert (status, out.startswith("error [unreadable-schema]"), "#13 bad /type" in out) == (2, True, True)
 
 
 def test_adapt_prints_the_schema_and_lists_changes_apart(run):

@@ -115,4 +115,4 @@ def test_check_prints_the_true_line(syntax, tmp_path, capsys):
     main(["check", str(path), "--target", "anthropic"])
     line = TEXTS[syntax].partition("minLength")[0].count("\n") + 1
     [finding] = [row for row in capsys.readouterr().out.splitlines() if row.endswith("/minLength")]
-    assert finding.startswith(f"{path}:{line}:")
+    assert finding.startswith(f"    {path}:{line}:")

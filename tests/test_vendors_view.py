@@ -73,7 +73,7 @@ def test_the_command_gives_a_repeated_name_its_line_and_rule(tmp_path, capsys):
     (tmp_path / "tools").write_text("".join(f"{json.dumps(tool('a', closed({n: STRING})))}\n" for n in "xy"))
     assert main(["check", str(tmp_path / "tools"), "--target", "anthropic"]) == 1
     printed = capsys.readouterr().out
-    assert "tools:2: #1 a error anthropic [repeated-tool-name]" in printed
+    assert ("tools:2: #1 a" in printed, "error [repeated-tool-name]" in printed) == (True, True)
     assert (printed.count("two tools named"), "0 warnings, 1 error" in printed) == (1, True)
 
 

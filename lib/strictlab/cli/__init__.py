@@ -34,7 +34,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _prints_json(arguments: Namespace) -> bool:
-    return arguments.command == "adapt" or bool(arguments.json)
+    return arguments.command == "adapt" or _asks_for_json(arguments)
+
+
+def _asks_for_json(arguments: Namespace) -> bool:
+    return getattr(arguments, "json", False) or getattr(arguments, "format", None) == "json"
 
 
 def _run(arguments: Namespace) -> int:
@@ -45,7 +49,7 @@ def _run(arguments: Namespace) -> int:
         # Each command loads only what it needs, which is most of the time that a small check takes.
         status: int = import_module(f"strictlab.cli.{arguments.command}").run(arguments)
     except (InputError, CannotAdapt) as error:
-        complain(error, as_json=getattr(arguments, "json", False))
+        complain(error, as_json=_asks_for_json(arguments))
         return UNREADABLE if isinstance(error, InputError) else FAILED
     return status
 
@@ -67,6 +71,16 @@ class _StoreOnce(Action):
         setattr(namespace, self.dest, values)
 
 
+class _Version(Action):
+    """argparse's own action needs the version beforehand, and looking it up would slow every command."""
+
+    def __call__(self, parser: ArgumentParser, namespace: Namespace, values: Any, option: str | None = None) -> None:
+        from importlib.metadata import version
+
+        print(f"strictlab {version('strictlab')}")
+        parser.exit()
+
+
 class _Parser(ArgumentParser):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
@@ -77,6 +91,7 @@ def _parser() -> ArgumentParser:
     from strictlab.vendors import MAIN_TARGETS, TARGETS
 
     parser = _Parser(prog="strictlab", description="Structured LLM output: check, adapt, gate and compare.")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", required=True)
 
     serve = commands.add_parser("serve", help="run the playground (the default)")
@@ -85,8 +100,13 @@ def _parser() -> ArgumentParser:
     serve.add_argument("--samples", metavar="DIR", help="a folder of your own samples and lessons")
 
     check = commands.add_parser("check", help="list what each vendor refuses or leaves unenforced")
-    check.add_argument("file", help=_FILE)
+    check.add_argument("file", metavar="FILE", nargs="+", help=f"{_FILE}, or module:Class to import a Pydantic model")
     check.add_argument("--target", action="append", choices=TARGETS, help=f"default: {', '.join(MAIN_TARGETS)}")
+    check.add_argument("--strict", action="store_true", help="judge tools as they would be in strict mode")
+    check.add_argument("--advice", action="store_true", help="also give advice on design")
+    check.add_argument("--ignore", action="append", default=[], metavar="RULE", help="repeat it, or use commas")
+    check.add_argument("--all", action="store_true", help="show every place and message, not one screen of them")
+    check.add_argument("--format", choices=("text", "json", "github"), help="default: text")
 
     adapt = commands.add_parser("adapt", help="print the wire schema, with the changes on standard error")
     adapt.add_argument("file", help=_FILE)

@@ -1,58 +1,90 @@
 """`strictlab check`."""
 
 from argparse import Namespace
-from collections import Counter
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 
-from strictlab.cli.terminal import FAILED, FINE, UNREADABLE, say, subjects_in
-from strictlab.intake.subjects import Subject
-from strictlab.jsondata.values import count, to_json
-from strictlab.lint.findings import Finding, Severity
-from strictlab.toolsets.checking import Checked, SetCheck, check_all, line_at, span_of
+from strictlab.cli import github, screen, summary
+from strictlab.cli.grouping import grouped
+from strictlab.cli.reviews import UNREADABLE_SCHEMA, Options, Review, review
+from strictlab.cli.terminal import UNREADABLE, complain, error_as_json, say
+from strictlab.errors import InputError
+from strictlab.jsondata.values import Json, show, to_json
+from strictlab.lint.advice import ADVICE
+from strictlab.lint.rules import RULES
 from strictlab.vendors import MAIN_TARGETS
 
 
 def run(arguments: Namespace) -> int:
-    targets = list(dict.fromkeys(arguments.target or MAIN_TARGETS))
-    subjects = subjects_in(arguments.file, arguments.name, as_tool=arguments.tool)
-    toolset = check_all(subjects, targets, advice=True)
-    if arguments.json:
-        print(to_json(toolset))
+    form, options = _format(arguments), _options(arguments)
+    outcomes = {path: _outcome(path, options) for path in dict.fromkeys(arguments.file)}
+    reviews = [each for each in outcomes.values() if isinstance(each, Review)]
+    errors = {path: each for path, each in outcomes.items() if isinstance(each, InputError)}
+    if form == "github":
+        for line in _for_github(reviews, errors, options.targets):
+            say(line)
     else:
-        say(toolset.recognised)
-        for subject, checked in zip(subjects, toolset.schemas, strict=True):
-            _print_findings(arguments.file, subject, checked, is_one_of_many=len(subjects) > 1)
-        _print_totals(toolset, targets)
-    if any(checked.fault for checked in toolset.schemas):
-        return UNREADABLE
-    return FAILED if any(toolset.refused_by(target) or toolset.breaches(target) for target in targets) else FINE
+        for error in errors.values():
+            complain(error, as_json=False)
+        if form == "json":
+            print(to_json(_as_json(outcomes)))
+        elif reviews:
+            for line in _as_text(reviews, len(errors), options.targets, in_full=arguments.all):
+                say(line)
+    return UNREADABLE if errors else max(each.status for each in reviews)
 
 
-def _print_findings(path: str, subject: Subject, checked: Checked, *, is_one_of_many: bool) -> None:
-    which = f" {'' if checked.index is None else f'#{checked.index} '}{checked.name}" if is_one_of_many else ""
-    if is_one_of_many and not subject.named.is_tool and not subject.language:
-        say(f"{path}:{subject.line_of('')}:{which} was found at {checked.pointer}")
-    for label in subject.named.unchecked:
-        say(f"{path}:{which} not checked here: {label}")
-    if checked.fault:
-        say(f"{path}:{which} cannot be read. {checked.fault}")
-    by_finding: dict[Finding, list[str]] = {}
-    for target, findings in checked.findings.items():
-        for finding in findings:
-            by_finding.setdefault(finding, []).append(target)
-    for finding, targets in sorted(by_finding.items(), key=lambda item: item[0].severity is Severity.ADVICE):
-        line = line_at(subject, span_of(subject, finding))
-        scope = "" if finding.severity is Severity.ADVICE else f" {','.join(targets)}"
-        say(f"{path}:{line}:{which} {finding.severity}{scope} [{finding.rule}] {finding.pointer or '(root)'}")
-        say(f"    {finding.message} {finding.fix}")
+def _format(arguments: Namespace) -> str:
+    if arguments.json and arguments.format not in (None, "json"):
+        raise InputError(f"--json and --format {arguments.format} ask for different things.", "Leave one out.")
+    return "json" if arguments.json else arguments.format or "text"
 
 
-def _print_totals(toolset: SetCheck, targets: list[str]) -> None:
-    for target in targets:
-        totals = Counter(each.severity for checked in toolset.schemas for each in checked.findings.get(target, ()))
-        errors = totals[Severity.ERROR] + len(toolset.breaches(target))
-        refused = f", in {toolset.refused_by(target)} of {len(toolset.schemas)} schemas" * (len(toolset.schemas) > 1)
-        say(f"{target}: {count(totals[Severity.WARNING], 'warning')}, {count(errors, 'error')}{refused}")
-        for shared in toolset.budgets.get(target, ()):
-            if shared.finding:
-                most = ", ".join(f"{name} {amount}" for name, amount in shared.spenders)
-                say(f"    {shared.finding.message}{f' Most of it: {most}.' if most else ''}")
+def _options(arguments: Namespace) -> Options:
+    return Options(
+        targets=list(dict.fromkeys(arguments.target or MAIN_TARGETS)),
+        name=arguments.name,
+        as_tool=arguments.tool,
+        as_strict=arguments.strict or arguments.tool,
+        advice=arguments.advice,
+        ignored={_rule_named(word.strip()) for words in arguments.ignore for word in words.split(",")},
+    )
+
+
+def _rule_named(word: str) -> str:
+    known = [*RULES, *ADVICE]
+    if word in known:
+        return word
+    if word == UNREADABLE_SCHEMA:
+        raise InputError("A schema that cannot be read cannot be ignored.", "Correct it, or pick another with --name.")
+    guesses = get_close_matches(word.lower(), known, n=1, cutoff=0.4)
+    remedy = f"Did you mean {guesses[0]}?" if guesses else "A check prints each rule's name in square brackets."
+    raise InputError(f"There is no rule named {show(word)}.", remedy)
+
+
+def _outcome(path: str, options: Options) -> Review | InputError:
+    try:
+        return review(path, options)
+    except InputError as error:
+        return error
+
+
+def _as_text(reviews: Sequence[Review], unread: int, targets: Sequence[str], *, in_full: bool) -> list[str]:
+    groups = grouped(entry for each in reviews for entry in each.entries)
+    ending = [*summary.notes(reviews, in_full=in_full), *summary.totals(reviews, unread, targets)]
+    return screen.in_full(groups, ending) if in_full else screen.one_screen(groups, ending)
+
+
+def _for_github(reviews: Sequence[Review], errors: dict[str, InputError], targets: Sequence[str]) -> Iterator[str]:
+    yield from (github.unreadable(path, error) for path, error in errors.items())
+    yield from github.annotations(entry for each in reviews for entry in each.entries)
+    yield from map(github.notice, summary.notes(reviews, in_full=True))
+    yield from summary.totals(reviews, len(errors), targets)
+
+
+def _as_json(outcomes: dict[str, Review | InputError]) -> Json:
+    files = [
+        each.as_json() if isinstance(each, Review) else {"file": path} | error_as_json(each)
+        for path, each in outcomes.items()
+    ]
+    return files[0] if len(files) == 1 else {"files": files}

@@ -10,7 +10,7 @@ from strictlab import limits
 from strictlab.errors import InputError, StrictlabError
 from strictlab.intake.subjects import Subject, read_subjects
 from strictlab.intake.text import ENCODING, not_utf8
-from strictlab.jsondata.values import clip, to_json
+from strictlab.jsondata.values import Json, clip, to_json
 
 FINE, FAILED, UNREADABLE = 0, 1, 2
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -18,20 +18,41 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 def say(line: str, stream: TextIO | None = None) -> None:
     """One line, in which a user's text cannot move the cursor or start another line."""
-    print(_CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), line), file=stream)
+    print(printable(line), file=stream)
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 def complain(error: StrictlabError, *, as_json: bool) -> None:
     files = "".join(f"{note}: " for note in getattr(error, "__notes__", [])[:1])
     say(f"strictlab: {files}{error}", sys.stderr)
     if as_json:
-        print(to_json({"error": {name: value for name, value in vars(error).items() if name != "__notes__"}}))
+        print(to_json(error_as_json(error)))
+
+
+def error_as_json(error: StrictlabError) -> dict[str, Json]:
+    return {"error": {name: value for name, value in vars(error).items() if name != "__notes__"}}
+
+
+@contextmanager
+def blamed_on(path: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        error.add_note(file_name(path))
+        raise
+
+
+def file_name(path: str) -> str:
+    return "standard input" if path == "-" else path
 
 
 @contextmanager
 def opened(path: str) -> Iterator[TextIO]:
     """Any fault found while the file is open is blamed on it. A failure to write is an OutputError, and passes by."""
-    try:
+    with blamed_on(path):
         if path == "-" and sys.stdin is None:
             raise InputError("It is closed.")
         try:
@@ -46,22 +67,22 @@ def opened(path: str) -> Iterator[TextIO]:
             raise not_utf8(error) from None
         except OSError as error:
             raise InputError(f"{error.strerror}.") from None
-    except InputError as error:
-        error.add_note("standard input" if path == "-" else path)
-        raise
 
 
-def subjects_in(path: str, name: str | None, *, as_tool: bool = False) -> list[Subject]:
+def subjects_in(path: str, name: str | None, *, as_tool: bool = False, as_strict: bool = False) -> list[Subject]:
     """All of a file's schemas, or those of one name."""
     with opened(path) as file:
-        subjects = read_subjects(
-            file.read(limits.SCHEMA_SIZE.maximum + 1), as_tool=as_tool, with_parts=name is not None
-        )
-        chosen = [each for each in subjects if name in (None, each.name)]
-        if not chosen:
-            raise InputError(f"No schema here is named {name}.", names_of(subjects))
-        if len(chosen) == 1:
-            _ = chosen[0].document
+        text = file.read(limits.SCHEMA_SIZE.maximum + 1)
+        return named(read_subjects(text, as_tool=as_tool, as_strict=as_strict, with_parts=name is not None), name)
+
+
+def named(subjects: list[Subject], name: str | None) -> list[Subject]:
+    """Those of one name, or all of them. If that leaves only one, it must be valid."""
+    chosen = [each for each in subjects if name in (None, each.name)]
+    if not chosen:
+        raise InputError(f"No schema here is named {name}.", names_of(subjects))
+    if len(chosen) == 1:
+        _ = chosen[0].document
     return chosen
 
 
