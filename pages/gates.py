@@ -10,7 +10,7 @@ from strictlab.ui.panels import log, pipeline, toolset
 from strictlab.views.source import RulesError, SchemaError
 
 with panes.given():
-    toolset.picker()
+    toolset.picker(hint="A bare output is judged by this one. Among tools, each call in a reply is judged by its own.")
     pipeline.output_editor()
     editors.rules(height=165)
     log.inputs()

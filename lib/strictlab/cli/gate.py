@@ -3,23 +3,27 @@
 import shutil
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from tempfile import TemporaryFile
 from typing import TextIO
 
 from strictlab import limits
 from strictlab.adapting.adaptation import read_sent_to
-from strictlab.cli.terminal import FAILED, FINE, names_of, opened, say, subjects_in
+from strictlab.cli.terminal import FAILED, FINE, named, names_of, opened, say
 from strictlab.errors import InputError
 from strictlab.gates import export
 from strictlab.gates.batch import LogOptions, Row, judge, open_log
 from strictlab.gates.contract import Contract
 from strictlab.gates.metrics import Summary, Tally, figures, notices
 from strictlab.gates.report import Gate
+from strictlab.gates.tool_contract import contract_for_one
 from strictlab.intake.columns import column_names
 from strictlab.intake.logs import Layout, Log
-from strictlab.jsondata.values import count, to_json
+from strictlab.intake.subjects import read_subjects
+from strictlab.jsondata.values import clip, count, to_json
+from strictlab.toolsets.reading import is_tool_list
 
 
 def run(arguments: Namespace) -> int:
@@ -30,7 +34,7 @@ def run(arguments: Namespace) -> int:
         raise InputError("--example needs a rules file that has an example section.", "Add one, or leave it out.")
     for warning in contract.warnings:
         say(f"warning: {warning}", sys.stderr)
-    tally = Tally()
+    tally = Tally(by_tool=contract.has_several_tools)
     with _log_file(arguments.file, options) as file:
         log = open_log(contract, file, options)
         if log.may_be_records:
@@ -43,8 +47,11 @@ def run(arguments: Namespace) -> int:
             _print_json(log, rows, tally)
         else:
             _print_text(arguments.file, log, rows, tally)
-            if idle := [gate for gate in (Gate.BUSINESS, Gate.AUTHORIZATION) if gate not in contract.rules.gates]:
+            in_use = (contract.text_contract() or contract).rules.gates
+            if idle := [gate for gate in (Gate.BUSINESS, Gate.AUTHORIZATION) if gate not in in_use]:
                 say(f"Not set up: {', '.join(idle)}.")
+    if any(code == "no_call" for _, code in tally.causes):
+        say("To judge outputs that are no tool calls, say which tool they are for with --name.", sys.stderr)
     return FINE if 0 < tally.stages["passed"] == tally.stages.total() else FAILED
 
 
@@ -58,14 +65,21 @@ def _options(arguments: Namespace) -> LogOptions:
 
 
 def _contract(arguments: Namespace) -> Contract:
-    subject, *others = subjects = subjects_in(arguments.schema, arguments.name)
-    if others:
-        reason = f"{arguments.schema} holds {len(subjects)} schemas, so choose one with --name."
-        raise InputError(reason, names_of(subjects))
+    with opened(arguments.schema) as file:
+        subjects = read_subjects(file.read(limits.SCHEMA_SIZE.maximum + 1), with_parts=arguments.name is not None)
+        chosen = named(subjects, arguments.name)
+    make: Callable[[str | None], Contract]
+    if len(chosen) == 1:
+        make = partial(contract_for_one, chosen[0], subjects)
+    elif arguments.name is None and is_tool_list(subjects):
+        make = partial(Contract, subjects)
+    else:
+        reason = f"{arguments.schema} holds {len(chosen)} schemas, so choose one with --name."
+        raise InputError(reason, names_of(chosen))
     if arguments.rules is None:
-        return Contract(subject.document, tool=subject.tool)
+        return make(None)
     with opened(arguments.rules) as file:
-        contract = Contract(subject.document, file.read(limits.RULES_SIZE.maximum + 1), tool=subject.tool)
+        contract = make(file.read(limits.RULES_SIZE.maximum + 1))
         if not contract.rules.gates:
             raise InputError("This file has no rules.", "Leave --rules out to run only gates 1 and 2.")
     return contract
@@ -104,12 +118,15 @@ def _print_text(path: str, log: Log, rows: Iterator[Row], tally: Tally) -> None:
         if report is None:
             say(f"{path}:{record.line}: unreadable: {record.fault}")
             continue
+        where = f"{path}:{record.line}"
+        if tally.by_tool and report.tool:
+            where += f": {clip(report.tool)}"
         for repair in report.repairs:
-            say(f"{path}:{record.line}: repaired: {repair}")
+            say(f"{where}: repaired: {repair}")
         for problem in report.problems:
             place = problem.pointer or (f"line {problem.line}, column {problem.column}" if problem.line else "")
             what = f"{place}: {problem.message}" if place else problem.message
-            say(f"{path}:{record.line}: {report.verdict} at {row.stage} [{problem.code}] {what}")
+            say(f"{where}: {report.verdict} at {row.stage} [{problem.code}] {what}")
     summary = tally.summary()
     _print_summary(summary)
     for notice in notices(summary, log.withholds_example):

@@ -65,7 +65,16 @@ def _holds(value: Json, expected: Json) -> bool:
 
 
 def output_form(contract: Contract, sent_to: str | None) -> OutputForm:
-    document = load(contract.adapted(sent_to).schema) if sent_to else contract.document
+    of_text = contract.text_contract()
+    if of_text is None:
+        return OutputForm()
+    # One tool that cannot be adapted must not hide the calls to the others.
+    try:
+        document = load(of_text.adapted(sent_to).schema) if sent_to else of_text.document
+    except CannotAdapt:
+        if not contract.has_several_tools:
+            raise
+        document = of_text.document
     shape = document.once(read_shapes).shape
     kinds, roots = frozenset(kinds_of(shape)), alternatives(shape)
     tops = roots + step(roots, None)

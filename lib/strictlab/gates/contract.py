@@ -1,8 +1,8 @@
 """A schema and its rules, ready to judge outputs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from strictlab import limits
 from strictlab.adapting.adaptation import Adaptation, adapt_by, read_sent_to
@@ -12,16 +12,20 @@ from strictlab.gates import repair as repairs
 from strictlab.gates import restoring
 from strictlab.gates.expressions.values import Scope
 from strictlab.gates.report import Action, Gate, GateStatus, Problem, Report, Verdict, feedback_for
-from strictlab.gates.response_gate import judge_reply
+from strictlab.gates.response_gate import judge_reply, stop
 from strictlab.gates.rule_gate import Failure, RuleGate
 from strictlab.gates.rules_file import RulesFile, read_rules
 from strictlab.gates.schema_gate import SchemaGate
+from strictlab.gates.tool_lists import holds_tools
 from strictlab.jsondata import syntax
 from strictlab.jsondata.spans import line_and_column
 from strictlab.jsondata.values import Json, show, to_json
 from strictlab.schema.document import SchemaLike, load
+from strictlab.toolsets.adapting import Toolset
 from strictlab.vendors import target_named
 from strictlab.vendors.replies import Reply
+
+SentTo: TypeAlias = Adaptation | Toolset | str | None
 
 _SURELY_SMALL = limits.OUTPUT_SIZE.maximum // 4
 # A frozen dataclass sets its fields one slow call at a time, which would double the cost of a report.
@@ -40,22 +44,35 @@ class _Fitting(NamedTuple):
 
 
 class Contract:
+    def __new__(cls, schema: SchemaLike = None, *_: Any, **__: Any) -> "Contract":
+        if cls is not Contract or not holds_tools(schema):
+            return super().__new__(cls)
+        # Imported late, since it is built from this class.
+        from strictlab.gates.tool_contract import ToolListContract
+
+        return super().__new__(ToolListContract)
+
     def __init__(
         self,
         schema: SchemaLike,
-        rules: str | None = None,
+        rules: str | RulesFile | None = None,
         *,
         tool: str | bool | None = None,
         quote_validators: bool = False,
     ) -> None:
         """`tool` is the name of the tool that the schema belongs to. A call to any other is rejected. True stands
-        for a tool of any name.
+        for a tool of any name. In place of the schema you can give a list of tools, and `tool` then picks one of them.
 
         With `quote_validators`, the messages of a class's own validators go into the feedback, whatever they quote.
         """
+        if holds_tools(schema):
+            raise InputError(f"{type(self).__name__} takes one schema.", "Give a list of tools to Contract itself.")
         self.tool = tool
+        self._name = tool if isinstance(tool, str) else None
         self.document = load(schema)
-        self.rules = RulesFile() if rules is None else read_rules(rules)
+        if not isinstance(rules, RulesFile):
+            rules = RulesFile() if rules is None else read_rules(rules, [self._name] if self._name else [])
+        self._use_rules(rules.for_tool(self._name))
         self.schema_gate = SchemaGate(self.document)
         self._class_gate = None
         if self.document.adapter:
@@ -69,8 +86,23 @@ class Contract:
         self._rule_gates = [RuleGate(gate, listed, made.root) for gate, listed in self.rules.gates.items()]
         self._adaptations: dict[tuple[str, bool], Adaptation] = {}
         self._possible_wires: dict[tuple[str, bool], list[Adaptation]] = {}
-        self._statuses = {stop: self._statuses_when(stop) for stop in (*Gate, None)}
-        self._passed = vars(Report(Verdict.PASS, gates=self._statuses[None]))
+
+    def _use_rules(self, rules: RulesFile) -> None:
+        self.rules = rules
+        self._statuses = {gate: self._statuses_when(gate) for gate in (*Gate, None)}
+        self._passed = vars(Report(Verdict.PASS, gates=self._statuses[None], tool=self._name))
+
+    @property
+    def has_several_tools(self) -> bool:
+        return False
+
+    def text_contract(self) -> "Contract | None":
+        """The contract of the one schema that a bare text is judged by, if there is one."""
+        return self
+
+    def contract_for(self, reply: str | Reply, sent_to: SentTo) -> "Contract | None":
+        """The same for any answer."""
+        return self
 
     @property
     def warnings(self) -> list[str]:
@@ -84,9 +116,11 @@ class Contract:
             self._adaptations[target, tool] = adapt_by(table, self.document, tool, keep_shape)
         return self._adaptations[target, tool]
 
-    def _wires(self, sent_to: Adaptation | str, *, is_call: bool) -> Sequence[Adaptation]:
+    def _wires(self, sent_to: Adaptation | Toolset | str, *, is_call: bool) -> Sequence[Adaptation]:
         if isinstance(sent_to, Adaptation):
             return [sent_to]
+        if isinstance(sent_to, Toolset):
+            raise InputError("sent_to is a set of tools, but this contract has one schema.", "Make it from the tools.")
         if not isinstance(sent_to, str):
             reason = f"sent_to is a target's name or what adapt gave, not {type(sent_to).__name__}."
             raise InputError(reason, "Pass the adaptation itself, and not its schema.")
@@ -95,11 +129,11 @@ class Contract:
             self._possible_wires[key] = restoring.possible_wires(self.document, *key)
         return self._possible_wires[key]
 
-    def _wires_for(self, reply: str | Reply, sent_to: Adaptation | str | None) -> Sequence[Adaptation | None]:
+    def _wires_for(self, reply: str | Reply, sent_to: SentTo) -> Iterable[Adaptation | None]:
         is_call = isinstance(reply, Reply) and reply.tool is not None
         return [None] if sent_to is None else self._wires(sent_to, is_call=is_call)
 
-    def instructions(self, sent_to: Adaptation | str | None = None) -> str:
+    def instructions(self, sent_to: SentTo = None) -> str:
         """Format instructions for a prompt, made from the schema that the request and the gates use."""
         wire = None if sent_to is None else self._wires(sent_to, is_call=False)[-1]
         schema = wire.schema if wire else self.document.standard
@@ -114,7 +148,7 @@ class Contract:
         input: Json = None,
         facts: Json = None,
         principal: Json = None,
-        sent_to: Adaptation | str | None = None,
+        sent_to: SentTo = None,
         repair: bool = False,
     ) -> Report:
         """A `str` is the model's own text. `sent_to` says which wire shape it has."""
@@ -123,10 +157,9 @@ class Contract:
         elif not isinstance(reply, Reply):
             raise InputError(f"run takes text or a Reply, not {type(reply).__name__}.", "See read_replies.")
         elif failure := judge_reply(reply):
-            return self._stopped(Gate.RESPONSE, failure)
+            return self._stopped(Gate.RESPONSE, failure, tool=self._name if reply.tool == self._name else None)
         elif isinstance(self.tool, str) and reply.tool not in (None, self.tool):
-            problem = Problem("wrong_tool", "", f"This is a call to {show(reply.tool)}, not to {show(self.tool)}.")
-            return self._stopped(Gate.RESPONSE, Failure(Verdict.REJECT, Action.STOP, (problem,)))
+            return self._stopped(Gate.RESPONSE, wrong_tool(reply.tool, self.tool))
         else:
             text = reply.text
         repaired: Sequence[str] = ()
@@ -163,7 +196,7 @@ class Contract:
         _set(report, "__dict__", fields)
         return report
 
-    def restored(self, reply: str | Reply, sent_to: Adaptation | str | None, repair: bool) -> restoring.Restored:
+    def restored(self, reply: str | Reply, sent_to: SentTo, repair: bool) -> restoring.Restored:
         """What `run` made of an answer that passed gate 1. A failing report does not hold it, lest it be acted on."""
         text = reply if isinstance(reply, str) else reply.text
         if repair:
@@ -175,11 +208,11 @@ class Contract:
 
     def as_duplicate(self, report: Report) -> Report:
         """A passing report, stopped because an earlier one had the same idempotency key."""
-        problem = Problem("duplicate", "", "An earlier record with this idempotency key has already passed.")
-        stopped = self._stopped(Gate.AUTHORIZATION, Failure(Verdict.REJECT, Action.STOP, (problem,)))
-        return replace(stopped, repairs=report.repairs)
+        failure = stop("duplicate", "An earlier record with this idempotency key has already passed.")
+        gates = {**report.gates, Gate.AUTHORIZATION: GateStatus.STOPPED}
+        return replace(self._stopped(Gate.AUTHORIZATION, failure, report.repairs), gates=gates, tool=report.tool)
 
-    def _fit_any(self, text: str, value: Json, wires: Sequence[Adaptation | None], repair: bool) -> _Fitting:
+    def _fit_any(self, text: str, value: Json, wires: Iterable[Adaptation | None], repair: bool) -> _Fitting:
         """The value under the first wire shape in which it is valid, or else the nearest miss."""
         misses: list[_Fitting] = []
         for wire in wires:
@@ -207,7 +240,8 @@ class Contract:
         problems = self.schema_gate.problems(value, unenforced, vendor)
         return Failure(Verdict.FIELD_ERROR, Action.REPAIR_FIELD, problems)
 
-    def _stopped(self, gate: Gate, failure: Failure, repaired: Sequence[str] = ()) -> Report:
+    def _stopped(self, gate: Gate, failure: Failure, repaired: Sequence[str] = (), tool: str | None = None) -> Report:
+        """Before gate 1 an answer may not be for this contract's tool at all, so there the caller names it."""
         verdict, action, problems = failure
         feedback = feedback_for(problems) if action in _RETRIED else ""
         report = _new(Report)
@@ -220,17 +254,22 @@ class Contract:
             gates=self._statuses[gate].copy(),
             next_action=action,
             feedback=feedback,
+            tool=tool if gate is Gate.RESPONSE else self._name,
         )
         return report
 
-    def _statuses_when(self, stop: Gate | None) -> dict[Gate, GateStatus]:
+    def _statuses_when(self, stopped_at: Gate | None) -> dict[Gate, GateStatus]:
         statuses, status = {}, GateStatus.PASSED
         for gate in Gate:
             is_set_up = gate in self.rules.gates or gate not in (Gate.BUSINESS, Gate.AUTHORIZATION)
             statuses[gate] = status if is_set_up else GateStatus.NOT_SET_UP
-            if gate is stop:
+            if gate is stopped_at:
                 statuses[gate], status = GateStatus.STOPPED, GateStatus.NOT_REACHED
         return statuses
+
+
+def wrong_tool(called: str | None, wanted: str) -> Failure:
+    return stop("wrong_tool", f"This is a call to {show(called)}, not to {show(wanted)}.")
 
 
 def _not_json(error: syntax.NotJson, text: str) -> Failure:

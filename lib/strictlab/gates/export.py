@@ -19,8 +19,9 @@ CSV_COLUMNS = (
     "message",
     "repairs",
     "output",
+    "tool",
 )
-_REPORT_FIELDS = ("verdict", "stopped_at", "problems", "value", "repairs", "gates", "next_action", "feedback")
+_REPORT_FIELDS = ("verdict", "stopped_at", "problems", "value", "repairs", "gates", "next_action", "feedback", "tool")
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
@@ -53,6 +54,7 @@ def as_cells(row: Row) -> tuple[Json, ...]:
         record.fault or " | ".join([problem.message for problem in problems]),
         " ".join(report.repairs) if report else "",
         record.text,
+        (report.tool or "") if report else "",
     )
 
 

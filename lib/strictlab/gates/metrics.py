@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from strictlab.gates.batch import UNREADABLE, Row
-from strictlab.gates.report import Gate
+from strictlab.gates.report import Gate, Problem, Report
 from strictlab.jsondata.values import clip, count, show
 
 STAGES = (UNREADABLE, *map(str, Gate), "passed")
@@ -24,7 +24,8 @@ class Summary:
     causes: list[tuple[str, str, int]]
     fields: list[tuple[str, str, int]]
     models: list[tuple[str, str, int]]
-    """Each of these three lists holds a stage, a label and a number of records."""
+    tools: list[tuple[str, str, int]]
+    """Each of these four lists holds a stage, a label and a number of records."""
     requests: int
     first_pass_rate: float | None
     final_rate: float | None
@@ -55,11 +56,13 @@ class _Request:
 class Tally:
     """Its memory grows only with the number of request ids."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, by_tool: bool = False) -> None:
+        self.by_tool = by_tool
         self.stages = Counter[str]()
         self.causes = Counter[tuple[str, str]]()
         self.fields = Counter[tuple[str, str]]()
         self.models = Counter[tuple[str, str]]()
+        self.tools = Counter[tuple[str, str]]()
         self.requests: dict[str, _Request] = {}
         self.lone = Counter[tuple[bool, bool]]()
         self.agreed = Counter[bool]()
@@ -82,8 +85,10 @@ class Tally:
             return
         if report.problems:
             self.causes.update({(stage, problem.code) for problem in report.problems})
-            for field in {problem.field for problem in report.problems if problem.path}:
+            for field in {self.field_label(report, problem) for problem in report.problems if problem.path}:
                 _count(self.fields, stage, field)
+        if self.by_tool and report.tool:
+            _count(self.tools, stage, report.tool)
         if record.model:
             _count(self.models, stage, record.model)
         if record.cost is not None:
@@ -96,6 +101,9 @@ class Tally:
             self.lone[is_sound and not report.repairs, is_sound] += 1
         else:
             self._add_attempt(record.request_id, row, is_sound and not report.repairs, is_sound)
+
+    def field_label(self, report: Report, problem: Problem) -> str:
+        return f"{report.tool} {problem.field}" if self.by_tool and report.tool else problem.field
 
     def _add_attempt(self, request_id: str, row: Row, is_clean: bool, is_sound: bool) -> None:
         number = math.inf if row.record.attempt is None else row.record.attempt
@@ -122,6 +130,7 @@ class Tally:
             causes=_listed(self.causes),
             fields=_listed(self.fields),
             models=_listed(self.models),
+            tools=_listed(self.tools),
             requests=requests,
             first_pass_rate=_share(outcomes[True, True], requests),
             final_rate=_share(requests - outcomes[False, False], requests),

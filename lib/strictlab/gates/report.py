@@ -82,6 +82,8 @@ class Report:
     next_action: Action = Action.PROCEED
     feedback: str = ""
     """What to tell the model. It holds paths, codes and allowed values, and none of the model's text."""
+    tool: str | None = None
+    """The tool that the output is for, under the name that you gave it. It is never a name that the model made up."""
 
     @property
     def parsed(self) -> Any:

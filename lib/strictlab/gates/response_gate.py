@@ -17,6 +17,11 @@ _ENDINGS = {
 }
 
 
+def stop(code: str, message: str) -> Failure:
+    """A rejection of the whole output, which another attempt will not help."""
+    return Failure(Verdict.REJECT, Action.STOP, (Problem(code, "", message),))
+
+
 def judge_reply(reply: Reply) -> Failure | None:
     if reply.ending is Ending.FINISHED:
         return None

@@ -1,6 +1,6 @@
 """Read a rules file (format 1)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,12 +12,12 @@ from strictlab.gates.expressions.expression import Expression, first_output_fiel
 from strictlab.gates.report import Gate, Verdict
 from strictlab.intake.relaxed import Parsed, read_blocks
 from strictlab.jsondata import pointers
-from strictlab.jsondata.values import Json, show, to_json
+from strictlab.jsondata.values import Json, clip, show, to_json
 
 OUTCOMES = (Verdict.REJECT, Verdict.ESCALATE, Verdict.NEEDS_INFO)
 """From the one that outranks all to the one that outranks none."""
 _SECTIONS = ("example", Gate.BUSINESS, Gate.AUTHORIZATION)
-_RULE_KEYS = ("code", "require", "when", "at", "message", "otherwise")
+_RULE_KEYS = ("code", "require", "when", "at", "message", "otherwise", "tool")
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,11 @@ class Rule:
     line: int | None
     expression_lines: tuple[int | None, ...]
     """In the order of `expressions`."""
+    tools: tuple[str, ...] = ()
+    """The tools that it is for. With none, it is for every output."""
+
+    def is_for(self, tool: str | None) -> bool:
+        return not self.tools or tool in self.tools
 
     @property
     def expressions(self) -> list[Expression]:
@@ -49,14 +54,21 @@ class RulesFile:
         rules = [rule for listed in self.gates.values() for rule in listed]
         return frozenset(text for rule in rules for each in rule.expressions for text in each.quoted)
 
+    def for_tool(self, tool: str | None) -> "RulesFile":
+        """Authorization stays set up for a tool that has no rule there, and so allows none of its calls."""
+        gates = {gate: [rule for rule in rules if rule.is_for(tool)] for gate, rules in self.gates.items()}
+        kept = {gate: rules for gate, rules in gates.items() if rules or gate is Gate.AUTHORIZATION}
+        return RulesFile(kept, self.example)
 
-def read_rules(text: str) -> RulesFile:
+
+def read_rules(text: str, tools: Collection[str] = ()) -> RulesFile:
+    """`tools` are the names that a rule may give as its tool."""
     if not isinstance(text, str):
         raise InputError(f"rules must be the text of a rules file, not {type(text).__name__}.")
     limits.RULES_SIZE.enforce(len(text))
     whole = RulesFile()
     for parsed in read_blocks(text, (*_SECTIONS, *_RULE_KEYS)):
-        part = _read_part(parsed)
+        part = _read_part(parsed, tools)
         for gate, rules in part.gates.items():
             whole.gates.setdefault(gate, []).extend(rules)
         if repeated := sorted(whole.example.keys() & part.example.keys()):
@@ -65,7 +77,7 @@ def read_rules(text: str) -> RulesFile:
     return RulesFile({gate: whole.gates[gate] for gate in Gate if gate in whole.gates}, whole.example)
 
 
-def _read_part(parsed: Parsed) -> RulesFile:
+def _read_part(parsed: Parsed, tools: Collection[str]) -> RulesFile:
     """The whole file, or what one Markdown fence of it holds."""
     data = {} if parsed.value is None else parsed.value
     try:
@@ -78,7 +90,7 @@ def _read_part(parsed: Parsed) -> RulesFile:
             if not isinstance(entries, list):
                 raise InputError(f"{gate} must be a list of rules.", "Start each rule with a dash.", pointer=f"/{gate}")
             places = [f"/{gate}/{index}" for index in range(len(entries))]
-            rules = [_rule(entry, at, parsed) for entry, at in zip(entries, places, strict=True)]
+            rules = [_rule(entry, at, parsed, tools) for entry, at in zip(entries, places, strict=True)]
             # An empty authorization section is not the same as none: it allows nothing.
             if rules or (gate is Gate.AUTHORIZATION and gate in data):
                 gates[gate] = rules
@@ -106,12 +118,15 @@ def _at(pointer: str) -> Iterator[None]:
         raise
 
 
-def _rule(entry: Json, pointer: str, parsed: Parsed) -> Rule:
+def _rule(entry: Json, pointer: str, parsed: Parsed, tools: Collection[str]) -> Rule:
     _check_keys(entry, pointer, _RULE_KEYS, "A rule")
     texts: dict[str, str] = {}
     for key in ("code", "require", *entry):
-        with _at(f"{pointer}/{key}"):
-            texts[key] = _text(key, entry.get(key))
+        if key != "tool":
+            with _at(f"{pointer}/{key}"):
+                texts[key] = _text(key, entry.get(key))
+    with _at(f"{pointer}/tool"):
+        named = _tools(entry["tool"], tools) if "tool" in entry else ()
     expressions: dict[str, Expression] = {}
     for key in sorted(texts.keys() & {"when", "require"}):
         with _at(f"{pointer}/{key}"):
@@ -121,7 +136,21 @@ def _rule(entry: Json, pointer: str, parsed: Parsed) -> Rule:
     otherwise = Verdict(texts.get("otherwise", Verdict.REJECT))
     when, message = expressions.get("when"), texts.get("message", "")
     lines = tuple(parsed.line_of(f"{pointer}/{key}") for key in ("when", "require") if key in expressions)
-    return Rule(texts["code"], require, when, at, message, otherwise, parsed.line_of(pointer), lines)
+    return Rule(texts["code"], require, when, at, message, otherwise, parsed.line_of(pointer), lines, named)
+
+
+def _tools(given: Json, known: Collection[str]) -> tuple[str, ...]:
+    """A rule for a tool that is not there would never apply."""
+    names = tuple(_text("tool", each) for each in (given if isinstance(given, list) else [given]))
+    if not names:
+        raise InputError("This rule's list of tools is empty.", "Name a tool, or leave the key out.")
+    for name in names:
+        if not known:
+            raise InputError(f"This rule is for the tool {show(name)}, but the schema is no tool.", "Give your tools.")
+        if name not in known:
+            remedy = did_you_mean(name, list(known)) or f"The tools are: {clip(', '.join(known), 300)}"
+            raise InputError(f"No tool is named {show(name)}.", remedy)
+    return names
 
 
 def _text(key: str, value: Json) -> str:

@@ -12,7 +12,7 @@ from strictlab.jsondata.values import show
 TEXTS = ("sent_to", "request_id", "model", "idempotency_key")
 NUMBERS = ("attempt", "latency_ms", "cost")
 DATA = ("input", "facts", "principal", "expected")
-FIELDS = ("output", "response", "finish_reason", *TEXTS, *NUMBERS, *DATA)
+FIELDS = ("output", "response", "finish_reason", "tool", *TEXTS, *NUMBERS, *DATA)
 _WORD_BREAK = re.compile(r"[\s_-]+")
 _GUARDS = ("finish_reason", "idempotency_key")
 """Without one of these, a record can pass that should not."""

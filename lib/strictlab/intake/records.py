@@ -16,7 +16,7 @@ from strictlab.intake.columns import DATA, NUMBERS, TEXTS, Columns, Names, check
 from strictlab.intake.replies import read_replies, replies_in
 from strictlab.jsondata import syntax
 from strictlab.jsondata.values import Json, identity, show, to_json
-from strictlab.vendors.replies import Reply, Status
+from strictlab.vendors.replies import Reply, Status, text_of
 
 _NUMBER = re.compile(r"\s*(?:\d{1,15}(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,2})?\s*", re.ASCII)
 _NO_NAMES = Names({}, {})
@@ -94,10 +94,14 @@ def _filled(record: Record, fields: dict[str, Json]) -> list[Record]:
     if record.sent_to:
         record.sent_to = record.sent_to.strip().lower()
         read_sent_to(record.sent_to)
+    tool = text_of(fields.get("tool")) or None
     if response is not None:
-        return spread(record, _replies(response, text, reason))
-    if reason is not None:
-        record.reply = Reply(text, stop_reason=str(reason))
+        replies = _replies(response, text, reason)
+        if tool and all(reply.status is Status.OK and reply.tool != tool for reply in replies):
+            raise InputError(f"The record's tool is {show(tool)}, but its response has no call to it.", "Keep one.")
+        return spread(record, replies)
+    if reason is not None or tool:
+        record.reply = Reply(text, stop_reason=None if reason is None else str(reason), tool=tool)
     return [record]
 
 

@@ -15,6 +15,8 @@ _OF_SHAPE = frozenset(
 )
 # An enum's value may travel under another name, and a number in an enum as a string.
 _MAY_BE_OF_SHAPE = _OF_SHAPE | {"not_allowed", "number_as_string"}
+# So may a tool.
+_OF_NAME = ("unknown_tool", "wrong_tool")
 
 
 class BetterShape(NamedTuple):
@@ -22,7 +24,7 @@ class BetterShape(NamedTuple):
     """None for the schema's own shape."""
     fitting: int
     misfits: int
-    """How many answers gate 2 stops now. `fitting` of them do better under the target."""
+    """How many answers do not fit now. `fitting` of them do better under the target."""
 
 
 class _Fit(IntEnum):
@@ -31,7 +33,13 @@ class _Fit(IntEnum):
     NOT_STOPPED = 2
 
 
+def _has_another_name(report: Report) -> bool:
+    return report.stopped_at is Gate.RESPONSE and report.tool is None and report.problems[0].code in _OF_NAME
+
+
 def may_be_misread(report: Report) -> bool:
+    if _has_another_name(report):
+        return True
     return report.stopped_at is Gate.SCHEMA and any(problem.code in _MAY_BE_OF_SHAPE for problem in report.problems)
 
 
@@ -61,6 +69,8 @@ def better_shape(
 
 
 def _fit(report: Report) -> _Fit:
+    if _has_another_name(report):
+        return _Fit.WRONG_SHAPE
     if report.stopped_at is not Gate.SCHEMA:
         return _Fit.NOT_STOPPED
     return _Fit.WRONG_SHAPE if any(problem.code in _OF_SHAPE for problem in report.problems) else _Fit.WRONG_VALUES

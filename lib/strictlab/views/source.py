@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from strictlab.errors import InputError
 from strictlab.gates.contract import Contract
+from strictlab.gates.tool_contract import ToolListContract, contract_for_one, rules_among
 from strictlab.intake.schemas import parse_schemas
 from strictlab.intake.subjects import Subject, read_subjects
 from strictlab.jsondata.values import clip, to_json
@@ -42,19 +43,39 @@ class Source(NamedTuple):
             return read_subjects(self.text, as_tool=self.as_tool)
 
     def subject(self) -> Subject:
-        subjects = self.subjects()
-        chosen = subjects[min(self.position, len(subjects) - 1)]
-        with blamed_on(SchemaError):
-            _ = chosen.document
-        return chosen
+        return _loaded(self._picked(self.subjects()))
+
+    def _picked(self, subjects: list[Subject]) -> Subject:
+        return subjects[min(self.position, len(subjects) - 1)]
 
     def document(self) -> Document:
         return self.subject().document
 
     def contract(self, rules: str) -> Contract:
-        subject = self.subject()
+        """For the picked schema alone."""
+        subjects = self.subjects()
+        picked = _loaded(self._picked(subjects))
         with blamed_on(RulesError):
-            return Contract(subject.document, rules, tool=subject.tool)
+            return Contract(picked.document, rules_among(rules, subjects), tool=picked.tool)
+
+    def whole_contract(self, rules: str) -> Contract:
+        """Among several tools, a call is judged by its own, and a bare text by the picked one."""
+        subjects = self.subjects()
+        picked, tools = self._picked(subjects), [each for each in subjects if each.named.is_tool]
+        if picked not in tools or len(tools) == 1:
+            _loaded(picked)
+            with blamed_on(RulesError):
+                return contract_for_one(picked, subjects, rules)
+        with blamed_on(RulesError):
+            contract = ToolListContract(subjects, rules)
+        contract.text_tool = picked
+        return contract
+
+
+def _loaded(subject: Subject) -> Subject:
+    with blamed_on(SchemaError):
+        _ = subject.document
+    return subject
 
 
 def labels_of(subjects: Sequence[Subject]) -> list[str]:

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from strictlab.errors import InputError
 from strictlab.gates.batch import LogOptions
 from strictlab.gates.contract import Contract
+from strictlab.gates.rules_file import RulesFile
+from strictlab.gates.tool_contract import rules_among
 from strictlab.intake.subjects import Subject
 from strictlab.jsondata.values import clip
 from strictlab.lint.findings import Finding
@@ -87,7 +89,8 @@ def versions_view(
     replayed, moved, fault = 0, list[MovedRow](), ""
     if log.strip():
         try:
-            replayed, moved = _replay(next(pair for pair in pairs if opened in pair[0]), rules, log, options)
+            pair = next(pair for pair in pairs if opened in pair[0])
+            replayed, moved = _replay(pair, rules_among(rules, [*old.members, *new.members]), log, options)
         except InputError as error:
             fault = str(error)
     result = compare_files(old, new, name)
@@ -140,7 +143,7 @@ def _findings(members: list[Subject], targets: Sequence[str], is_named: bool) ->
     return found
 
 
-def _replay(pair: Pair, rules: str, log: str, options: LogOptions) -> tuple[int, list[MovedRow]]:
+def _replay(pair: Pair, rules: RulesFile, log: str, options: LogOptions) -> tuple[int, list[MovedRow]]:
     olds, news = pair
     if len(olds) != 1 or len(news) != 1:
         raise InputError(f"Each version needs exactly one schema named {olds[0].name}.")

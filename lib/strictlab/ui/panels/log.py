@@ -126,10 +126,14 @@ def _funnel(summary: Summary) -> None:
     charts.bars(bars, "by_stage", alt_text, onward=onward, on_click=partial(_choose, "stage"))
 
 
-def _breakdowns(summary: Summary) -> None:
+def _counts_by_kind(summary: Summary) -> dict[str, list[tuple[str, str, int]]]:
     models = sorted(summary.models, key=lambda each: (each[1], STAGES.index(each[0])))
+    return {"cause": summary.causes, "field": summary.fields, "tool": summary.tools, "model": models}
+
+
+def _breakdowns(summary: Summary) -> None:
     with st.container(key="breakdowns"):
-        for kind, counts in (("cause", summary.causes), ("field", summary.fields), ("model", models)):
+        for kind, counts in _counts_by_kind(summary).items():
             if not counts:
                 continue
             aside = f"the top {charts.MAX_BARS} of {len(counts):,}" if len(counts) > charts.MAX_BARS else None
@@ -143,7 +147,7 @@ def _chosen_rows(view: LogView) -> list[Row]:
     chosen = _chosen_bar()
     if rows := [row for row, groups in view.rows if chosen in groups]:
         assert chosen
-        totals = {"cause": view.summary.causes, "field": view.summary.fields, "model": view.summary.models}
+        totals = _counts_by_kind(view.summary)
         total = next(
             (n for *bar, n in totals.get(chosen[0], []) if bar == [*chosen[1:]]),
             view.summary.stages[chosen[1]],
@@ -176,6 +180,8 @@ def _row_markup(row: Row, walk: Walk | None) -> Markup:
     else:
         cause = ", ".join(dict.fromkeys(problem.code for problem in walk.report.problems))
         inside = [walk_markup(walk)]
+    if row.report and row.report.tool:
+        cause = f"{row.report.tool}: {cause}".removesuffix(": ")
     cells = [tag("span", f"Line {record.line:,}"), tag("span", _STAGE_NAMES[row.stage])]
     cells += [tag("code", clip(cause, 100)), tag("code.note", clip(record.text, 200))]
     return details(cells, inside, jump("outputs", _editable(record.line), f"Go to line {record.line:,} of the log"))

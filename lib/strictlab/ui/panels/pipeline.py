@@ -60,7 +60,7 @@ def offer_shape(better: BetterShape | None, *, is_log: bool) -> None:
     label = TARGETS[better.target].label if better.target else None
     shape = f"the {label} version of your schema" if label else "your own schema"
     if is_log:
-        detail = f"It helps {better.fitting:,} of {count(better.misfits, 'record')} tried from those that gate 2 stops."
+        detail = f"It helps {better.fitting:,} of {count(better.misfits, 'record')} tried from those that do not fit."
         finding, key, switch = banner("info", f"The log fits {shape} better", detail), "switch_log", _switch_log
     else:
         finding, key, switch = banner("info", f"This answer fits {shape} better"), "switch_output", state.switch_output

@@ -14,7 +14,7 @@ from strictlab.views.source import labels_in
 from strictlab.views.vendors import Member, VendorsView
 
 
-def picker(labels: Sequence[str] | None = None) -> None:
+def picker(labels: Sequence[str] | None = None, hint: str | None = None) -> None:
     """A menu of the schemas in the editor, if it holds several. It takes one place on the page either way."""
     place = st.empty()
     if labels is None:
@@ -25,7 +25,8 @@ def picker(labels: Sequence[str] | None = None) -> None:
             return
     if len(labels) > 1:
         with place:
-            widgets.choice("menu", "schema_index", f"Which of the {len(labels):,} schemas", dict(enumerate(labels)))
+            label = f"Which of the {len(labels):,} schemas"
+            widgets.choice("menu", "schema_index", label, dict(enumerate(labels)), help=hint)
 
 
 def overview(view: VendorsView) -> None:

@@ -3,6 +3,7 @@
 from markupsafe import Markup
 
 from strictlab.gates.report import Action, Gate, GateStatus, Problem, Report, Verdict
+from strictlab.jsondata.values import clip
 from strictlab.ui.markup import SYMBOLS, Content, Tone, banner, details, jump, note, pointer, symbol, tag
 from strictlab.views.walks import MAX_PROBLEMS, Walk
 
@@ -72,7 +73,7 @@ def walk_markup(walk: Walk, notice: str = "") -> Markup:
         "div.stack.walk",
         banner(
             tone_of(report),
-            title_of(report),
+            f"{clip(report.tool)} · {title_of(report)}" if report.tool else title_of(report),
             tag("div.problems", problems) if problems else None,
             tag("p", symbol("warn"), caveat) if caveat else None,
             tag(
