@@ -15,6 +15,7 @@ options = Options(
     workspace.vendors_view,
     workspace.value,
     session().compares_large_schemas,
+    workspace.first_tools,
 )
 with panes.answer(), panes.faults_shown_in(panes.answer()):
     named = refusal.explanation()

@@ -10,10 +10,13 @@ from pydantic import BaseModel
 
 import strictlab as sl
 from benchmarks.second_checker import violations
+from strictlab.cli import main
 from strictlab.toolsets import sharing
 from strictlab.toolsets.checking import check_all
 from strictlab.toolsets.reading import tools_of
 from strictlab.vendors import TARGETS, apis_for
+from strictlab.views.source import Source
+from strictlab.views.vendors import Options, vendors_view
 from tests.builders import INTEGER, NULL, STRING, closed, mapping
 
 ROUTES = [(target, api) for target in TARGETS for api in apis_for(target)]
@@ -149,3 +152,20 @@ def test_each_tool_is_compiled_once_and_too_many_are_kept_but_flagged(monkeypatc
     monkeypatch.setattr(sharing, "adapt_for", lambda *arguments: calls.append(1) or real(*arguments))
     toolset = sl.adapt_tools(server(200), "openai")
     assert (len(calls), len(toolset.tools), "over the limit of 128" in toolset.refusal) == (200, 200, True)
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_the_command_and_the_page_give_the_librarys_set(target, tmp_path, capsys):
+    text = json.dumps({"tools": server()})
+    (tmp_path / "tools.json").write_text(text)
+    assert main(["adapt", str(tmp_path / "tools.json"), "--target", target]) == 0
+    [shown] = vendors_view(Source(text), Options((target,), target)).sending.files
+    assert json.loads(capsys.readouterr().out) == json.loads(shown.text) == sl.adapt_tools(text, target).tools
+
+
+@pytest.mark.parametrize(("tools", "words"), [([tool("a"), tool("bad", {"type": 1})], "bad"), (server(129), "128")])
+def test_the_command_fails_when_the_set_is_not_whole_or_would_be_refused(tools, words, tmp_path, capsys):
+    (tmp_path / "tools.json").write_text(json.dumps(tools))
+    assert main(["adapt", str(tmp_path / "tools.json"), "--target", "openai"]) == 1
+    printed = capsys.readouterr()
+    assert (words in printed.err, bool(json.loads(printed.out))) == (True, True)

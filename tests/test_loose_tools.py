@@ -118,8 +118,8 @@ def test_only_strict_tools_spend_the_budgets_but_all_are_counted():
 def test_one_line_says_what_strict_mode_would_need():
     tools = [{"name": f"t{n}", "inputSchema": closed(a=STRING, b=STRING, optional="ab")} for n in range(22)]
     assert strict_needs(read_subjects(json.dumps(tools)), MAIN_TARGETS) == (
-        "22 tools were judged without strict mode. With it, OpenAI would need changes to 22; Anthropic would need "
-        "2 fewer strict tools and 20 fewer optional properties."
+        "22 tools were judged without strict mode. With it, OpenAI would need 22 of them changed; Anthropic would need "
+        "2 fewer strict tools, 20 fewer optional properties."
     )
     assert strict_needs(read_subjects(json.dumps(tools), as_strict=True), MAIN_TARGETS) == ""
 

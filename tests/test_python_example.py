@@ -7,7 +7,7 @@ import openai
 import pytest
 from google import genai
 
-from strictlab.adapting.requests import name_for
+from strictlab.toolsets.naming import name_for
 from strictlab.vendors import TARGETS
 from strictlab.views.source import Source
 from strictlab.views.vendors import Options, vendors_view

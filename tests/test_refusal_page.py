@@ -29,7 +29,7 @@ def test_the_line_is_marked_with_what_comes_next_and_the_adapted_schema_is_offer
     app = paste(paste(opened(), "schema", SCHEMA), "error", REPR)
     [mark] = [each for each in marks_of(app, "schema") if each.tone == "bad"]
     assert "minimum" in SCHEMA.splitlines()[mark.line - 1]
-    assert "Strict mode would refuse next: 1" in text_of(app)
+    assert "Would be refused next: 1" in text_of(app)
     app = click(app, "Show the schema adapted for Anthropic")
     assert "Send to Anthropic" in text_of(app)
     assert "Why Anthropic" not in text_of(click(app, "Clear the error"))

@@ -21,7 +21,7 @@ SOURCE = OPENAI.keywords["type"].source
 KEYWORDS = {**OPENAI.keywords, **each("maximum", Support.REFUSED, SOURCE)}
 ACME = replace(OPENAI, name="acme", label="Acme", vendor="Acme", keywords=KEYWORDS)
 TOOLS = ToolForm(lambda tool: {"takes": tool.schema}, lambda entry: "takes" in entry)
-API = Api("Say", "https://acme.example/say", lambda request: {"like": request.schema}, ("acme",), TOOLS)
+API = Api("Say", "https://acme.example/say", lambda request: {"like": request.output.schema}, ("acme",), TOOLS)
 SAID = Format(
     label="Say",
     is_body=lambda body: "acme_said" in body,

@@ -47,8 +47,8 @@ def test_one_tool_list_after_another_and_a_renamed_tool_survive_a_click_and_a_re
     page.get_by_role("radio", name="Request").click()
     for _ in range(2):
         expect(code(page)).to_contain_text('"name": "new_omega"')
-        shows(page, "Its name is refused, so the request calls it new_omega.")
-        shows(page, "Checked as a strict tool")
+        shows(page, "Calls come back with other names or shapes")
+        shows(page, "3 tools were judged without strict mode")
         holds(page, "schema", tools("gamma", "delta", "new omega"))
         wait_for_workspace(page, schema_index=2, vendors_view="request")
         page.reload()
@@ -72,3 +72,21 @@ def test_a_large_schema_is_compared_on_request_and_a_model_can_be_chosen(tab, ur
     click(page, "Models and APIs")
     page.get_by_text("openai-ft", exact=True).click()
     wait_for_workspace(page, targets=("openai-ft", "anthropic", "gemini"))
+
+
+def test_a_tool_list_can_be_judged_as_strict_and_a_tool_put_first(tab, url):
+    page = tab(url)
+    shows(page, "underlined")
+    schema = {"type": "object", "properties": {"a": {"type": "string"}}}
+    type_into(page, "schema", json.dumps([{"name": f"t{n}", "inputSchema": schema} for n in range(21)]))
+    shows(page, "Anthropic takes all 21")
+    expect(page.get_by_text("underlined")).to_have_count(0)
+    click(page, "Tools for Anthropic")
+    shows(page, "in one request. t20")
+    click(page, "Make these strict first", "combobox")
+    page.keyboard.insert_text("t20")
+    page.get_by_role("option", name="t20").click()
+    shows(page, "in one request. t19")
+    page.keyboard.press("Escape")
+    page.get_by_text("In strict mode", exact=True).click()
+    shows(page, "Anthropic refuses 21 of 21")

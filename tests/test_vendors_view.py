@@ -66,7 +66,7 @@ def test_a_name_is_marked_at_the_name_and_an_invalid_tool_leaves_the_others_chec
     assert (view.verdicts[1].headline, view.verdicts[1].tally) == ("Anthropic refuses 3 of 4", "4 errors")
     assert [member.is_valid for member in view.members] == [True, True, True, False]
     opened = vendors_view(Source(text, 3), Options(MAIN_TARGETS, "openai"))
-    assert (opened.sending.files, len(opened.members), len(opened.faults)) == ([], 4, 1)
+    assert (list(opened.sending.of_set.left_out), len(opened.members), len(opened.faults)) == (["d"], 4, 1)
 
 
 def test_the_command_gives_a_repeated_name_its_line_and_rule(tmp_path, capsys):
@@ -98,7 +98,7 @@ def test_the_matrix_says_what_each_vendor_does_with_each_constraint():
 
 @pytest.mark.parametrize("target", MAIN_TARGETS)
 def test_requests_carry_a_tools_description_and_the_name_that_the_page_gives(target):
-    sending = view_of([tool("a b", BOUNDED, description="Counts.")], target, view="request").sending
+    sending = view_of(tool("a b", BOUNDED, description="Counts."), target, view="request").sending
     assert sending.new_name == "a_b"
     assert {('"name": "a_b"' in each.text, '"description": "Counts."' in each.text) for each in sending.files} == {
         (True, True)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from strictlab.adapting.adaptation import Adaptation as Adaptation
     from strictlab.adapting.adaptation import adapt as adapt
-    from strictlab.adapting.requests import request_body as request_body
+    from strictlab.asking.requests import request_body as request_body
     from strictlab.decoding.modes import decode as decode
     from strictlab.decoding.prefix import check_prefix as check_prefix
     from strictlab.decoding.prefix import prefix_status as prefix_status
@@ -48,7 +48,7 @@ _MODULES = {
     "lint.checker": "check",
     "lint.findings": "Finding",
     "adapting.adaptation": "Adaptation adapt",
-    "adapting.requests": "request_body",
+    "asking.requests": "request_body",
     "toolsets.adapting": "Toolset adapt_tools",
     "vendors.replies": "Reply",
     "versions.comparison": "Comparison compare",

@@ -108,10 +108,17 @@ def _parser() -> ArgumentParser:
     check.add_argument("--all", action="store_true", help="show every place and message, not one screen of them")
     check.add_argument("--format", choices=("text", "json", "github"), help="default: text")
 
-    adapt = commands.add_parser("adapt", help="print the wire schema, with the changes on standard error")
+    adapt = commands.add_parser(
+        "adapt", help="print the schema or the tools to send, with the changes on standard error"
+    )
     adapt.add_argument("file", help=_FILE)
     adapt.add_argument("--target", required=True, choices=TARGETS)
     adapt.add_argument("--keep-shape", action="store_true", help="reshape nothing beyond null for an absent field")
+    adapt.add_argument(
+        "--first", action="append", default=[], metavar="TOOL", help="make this tool strict before the others"
+    )
+    adapt.add_argument("--strict", action="store_true", help="also make strict the tools that say strict: false")
+    adapt.add_argument("--api", help="which of the vendor's APIs a tool list is for, such as 'Chat Completions'")
 
     explain = commands.add_parser("explain", help="say what a vendor's error means, and where its cause is")
     explain.add_argument("message", metavar="MESSAGE_FILE", help=f"the error: {_FILE}")

@@ -10,7 +10,7 @@ from strictlab.adapting.changes import ChangeKind
 from strictlab.errors import CannotAdapt, InputError, StrictlabError
 from strictlab.intake.subjects import Subject
 from strictlab.jsondata import syntax
-from strictlab.jsondata.values import Json, clip, plain, show
+from strictlab.jsondata.values import Json, clip, count, plain, show
 from strictlab.lint.toolsets import shared_usage
 from strictlab.toolsets.entries import Entries
 from strictlab.toolsets.naming import names_to_send
@@ -71,6 +71,13 @@ class Toolset:
     @property
     def needs_restore(self) -> bool:
         return any(each.wire.needs_restore or each.name != each.sent_as for each in self.members)
+
+    @property
+    def summary(self) -> str:
+        tools = f"{count(len(self.members), 'tool')}, adapted for the {self.api} API"
+        if target_named(self.target).loose_constructs is None:
+            return f"{tools}, which holds calls to their schemas only in the modes any and validated."
+        return f"{tools}. Strict mode is on for {len(self.members) - len(self.loose):,} of them."
 
     def member(self, sent_name: str) -> Member:
         if not isinstance(sent_name, str) or sent_name not in self._by_sent_name:

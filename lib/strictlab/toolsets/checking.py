@@ -83,8 +83,8 @@ def strict_needs(subjects: Sequence[Subject], targets: Sequence[str]) -> str:
             changed = sum(_is_refused_as_strict(each, target) for each in loose)
             over = [each.usage for request in requests for each in usage_in(request, target) if each.finding]
             limits = [f"{usage.used - usage.maximum:,} fewer {usage.unit}" for usage in over]
-            need = [f"changes to {changed:,}", *limits] if changed else limits
-            needs.append(f"{table.label} would need {' and '.join(need) or 'no change'}")
+            need = [f"{changed:,} of them changed", *limits] if changed else limits
+            needs.append(f"{table.label} would need {', '.join(need) or 'no change'}")
     judged = f"{count(len(loose), 'tool was', 'tools were')} judged without strict mode."
     return f"{judged} With it, {'; '.join(needs)}." if needs else judged
 

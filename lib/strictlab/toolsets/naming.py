@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from strictlab.adapting.requests import name_for
+from strictlab.vendors import target_named
 from strictlab.vendors.tables import Target
 
 
@@ -21,6 +21,18 @@ def names_to_send(names: Sequence[str], target: Target) -> list[str]:
                 alias = _numbered(stem, numbers[stem] + 1, target)
         sent[alias] = None
     return list(sent)
+
+
+def name_for(target: str, name: str) -> str:
+    """The name with underscores where the target's rule objects, and cut to the length that it allows."""
+    rule, cleaned = target_named(target).tool_name, ""
+    for character in name:
+        spellings = [character, "_"] if cleaned else [character, f"_{character}", "_"]
+        allowed = [each for each in spellings if rule.allows(cleaned + each)]
+        if not allowed:
+            break
+        cleaned += allowed[0]
+    return cleaned or "output"
 
 
 def _numbered(stem: str, number: int, target: Target) -> str:

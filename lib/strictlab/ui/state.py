@@ -15,7 +15,7 @@ def current() -> Workspace:
 
 
 def source() -> Source:
-    return Source(current().schema, current().schema_index, current().tool)
+    return Source(current().schema, current().schema_index, current().tool, current().strict)
 
 
 def update(**changes: Any) -> None:

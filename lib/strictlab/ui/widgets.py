@@ -41,6 +41,11 @@ def entry(widget: Callable[..., Any], name: str, label: str, then: Then = None, 
     widget(label, value=value, **_bound(name, value, then), **options)
 
 
+def several(name: str, label: str, values: list[str], **options: Any) -> None:
+    chosen = [each for each in state.current().stored()[name] if each in values]
+    st.multiselect(label, values, chosen, **_bound(name, chosen, None, values), **options)
+
+
 def choice(
     kind: Literal["menu", "radio", "tabs"],
     name: str,

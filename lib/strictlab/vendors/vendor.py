@@ -1,6 +1,6 @@
 """All that Strictlab knows of one vendor."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -46,18 +46,15 @@ class ToolForm:
 
 @dataclass(frozen=True)
 class Request:
-    """What a request body must carry."""
+    """What a request body must carry: an output format, or else tools."""
 
     target: str
     prompt: str
-    schema: Json
-    is_tool: bool
-    name: str
-    description: str | None
-
-    @property
-    def declaration(self) -> Declaration:
-        return Declaration(self.target, self.name, self.description, self.schema)
+    output: Declaration | None = None
+    tools: Sequence[dict[str, Json]] = ()
+    """The array, in the API's own form."""
+    must_call: str | None = None
+    """The tool that is the whole point of the request, if one is."""
 
 
 @dataclass(frozen=True)
@@ -142,7 +139,7 @@ class Vendor:
     endings: Mapping[str | None, Ending]
     """What each of its stop reasons means."""
     example: str
-    """Python that makes a call and names its result `response`. adapting/python.py fills in the braces."""
+    """Python that makes a call and names its result `response`. asking/python.py fills in the braces."""
     envelopes: tuple[Envelope, ...] = ()
     failure_in: Callable[[dict[str, Json]], Reply | None] = lambda part: None
     """The failure that one of its hosts reports in a body or an event, other than by `error` or a stop reason."""

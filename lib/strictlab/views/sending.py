@@ -6,17 +6,21 @@ from typing import NamedTuple
 
 from strictlab.adapting.adaptation import Adaptation
 from strictlab.adapting.changes import ChangeKind
-from strictlab.adapting.python import python_for
-from strictlab.adapting.requests import name_for, request_body
+from strictlab.asking.python import python_for
+from strictlab.asking.requests import request_body
 from strictlab.errors import CannotAdapt, InputError
 from strictlab.gates.contract import Contract
 from strictlab.intake.relaxed import read_data
 from strictlab.intake.subjects import Subject
 from strictlab.jsondata.layout import pretty
 from strictlab.jsondata.values import plain, to_json
-from strictlab.vendors import apis_for
+from strictlab.toolsets.adapting import ToolChange, Toolset
+from strictlab.toolsets.naming import name_for
+from strictlab.vendors import api_for, apis_for
 from strictlab.views.listing import diff
 from strictlab.views.marks import Mark, Marker, marks_for
+
+MAX_CHANGES = 120
 
 
 class File(NamedTuple):
@@ -27,6 +31,18 @@ class File(NamedTuple):
     text: str
     title: str = ""
     caption: str = ""
+
+
+class SetOutcome(NamedTuple):
+    """What became of a list of tools."""
+
+    summary: str
+    names: list[str]
+    loose: dict[str, str]
+    left_out: dict[str, str]
+    refusal: str
+    changes: list[ToolChange]
+    change_count: int
 
 
 @dataclass
@@ -46,6 +62,7 @@ class Sending:
     fault: str = ""
     """Why there are no files, although the schema was adapted."""
     value_marks: list[Mark] = field(default_factory=list)
+    of_set: SetOutcome | None = None
 
 
 def sending(subject: Subject, wire: Adaptation, view: str, value: str, *, is_name_refused: bool) -> Sending:
@@ -60,6 +77,27 @@ def sending(subject: Subject, wire: Adaptation, view: str, value: str, *, is_nam
         )
     except InputError as error:
         result.fault = str(error)
+    return result
+
+
+def sending_set(toolset: Toolset, picked: Subject, view: str, value: str) -> Sending:
+    """The array and the request hold every tool. The other views show the one that is picked, as the set sends it."""
+    member = next((each for each in toolset.members if toolset.subjects[each.position] is picked), None)
+    result = Sending(toolset.target)
+    if view == "schema":
+        result.files = [File(f"{toolset.target}-tools.json", "json", pretty(toolset.tools))]
+    elif view == "request":
+        api, body = api_for(toolset.target, toolset.api), request_body(toolset, "YOUR PROMPT")
+        result.files = [File(f"{toolset.target}-request.json", "json", pretty(body), api.label, f"POST {api.url}")]
+    elif member:
+        result = sending(picked, member.wire, view, value, is_name_refused=False)
+    else:
+        result.fault = f"{picked.name} is not among the tools to send."
+    result.needs_restore = toolset.needs_restore
+    names = list(dict.fromkeys(each.name for each in toolset.members))
+    changes = list(toolset.changes[:MAX_CHANGES])
+    reasons = (toolset.loose, toolset.left_out, toolset.refusal)
+    result.of_set = SetOutcome(toolset.summary, names, *reasons, changes, len(toolset.changes))
     return result
 
 

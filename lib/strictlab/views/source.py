@@ -37,10 +37,11 @@ class Source(NamedTuple):
     text: str
     position: int = 0
     as_tool: bool = False
+    as_strict: bool = False
 
     def subjects(self) -> list[Subject]:
         with blamed_on(SchemaError):
-            return read_subjects(self.text, as_tool=self.as_tool)
+            return read_subjects(self.text, as_tool=self.as_tool, as_strict=self.as_strict)
 
     def subject(self) -> Subject:
         return _loaded(self._picked(self.subjects()))

@@ -13,14 +13,16 @@ from strictlab.lint.budgets import Usage, usage_of
 from strictlab.lint.findings import Finding, Severity
 from strictlab.lint.rules import FORMAT_NAME, TOOL_NAME
 from strictlab.lint.toolsets import SharedUsage
-from strictlab.toolsets.checking import Checked, check_all, line_at
+from strictlab.toolsets.adapting import adapt_tools
+from strictlab.toolsets.checking import Checked, check_all, line_at, strict_needs
+from strictlab.toolsets.reading import is_tool_list
 from strictlab.vendors import TARGETS
 from strictlab.views import objections
 from strictlab.views.listing import Row, diff
 from strictlab.views.marks import Mark
 from strictlab.views.matrix import MatrixRow, matrix
 from strictlab.views.objections import MAX_OBJECTIONS, Objection, Place, Verdict
-from strictlab.views.sending import Sending, keeps_shape, sending
+from strictlab.views.sending import Sending, keeps_shape, sending, sending_set
 from strictlab.views.source import Source, example_text, labels_of
 
 MAX_ROWS = 120
@@ -37,6 +39,7 @@ class Options(NamedTuple):
     view: str = "schema"
     value: str = ""
     compares_large: bool = False
+    first_tools: tuple[str, ...] = ()
 
 
 class Member(NamedTuple):
@@ -46,6 +49,8 @@ class Member(NamedTuple):
     pointer: str
     line: int
     is_valid: bool
+    mode: str
+    """Whether a tool was judged as strict. Empty for any other schema."""
     counts: list[tuple[int, int]]
     """Errors and warnings, for each target."""
 
@@ -72,6 +77,7 @@ class Comparison(NamedTuple):
 @dataclass(frozen=True)
 class VendorsView:
     recognised: str
+    remarks: list[str]
     verdicts: list[Verdict]
     marks: list[Mark]
     faults: list[tuple[str, Place]]
@@ -95,21 +101,24 @@ def vendors_view(source: Source, options: Options) -> VendorsView:
     subject, checked = rows[min(source.position, len(rows) - 1)]
     found = objections.objections(rows, toolset, options.chosen)
     faults = islice(objections.faults(rows), MAX_OBJECTIONS)
-    if checked.fault:
-        recognised, value, is_put_off = toolset.recognised, "", False
-        result, comparison = (
-            Sending(
-                options.chosen, "It cannot be read." if subject.located.code_fault else "It is not a valid schema."
-            ),
-            None,
-        )
-    else:
+    recognised, is_put_off, comparison = toolset.recognised, False, None
+    wires: dict[str, Adaptation | CannotAdapt] = {}
+    if not checked.fault:
         recognised = f"Read as {subject.overview}. It follows JSON Schema {subject.document.draft}."
-        value = _value_text(subject, options)
+        options = options._replace(value=_value_text(subject, options))
         is_put_off = len(subject.document.nodes) > LARGE_SCHEMA and not options.compares_large
-        result, comparison = _adapt(subject, checked, options._replace(value=value), compares=not is_put_off)
+        wires = {
+            target: _adapted(subject, target, options)
+            for target in ([options.chosen] if is_put_off else options.targets)
+        }
+        comparison = None if is_put_off else _comparison(subject, wires)
+    if is_tool_list(subjects):
+        result = _sending_all(subjects, subject, options)
+    else:
+        result = _sending_one(subject, checked, wires.get(options.chosen), options, tries_keeping=not is_put_off)
     return VendorsView(
         recognised=recognised,
+        remarks=[*filter(None, [strict_needs(subjects, options.targets)]), *toolset.remarks],
         verdicts=[objections.verdict(rows, toolset, target) for target in options.targets],
         marks=objections.marks(source.text, rows, sorted(options.targets, key=lambda each: each != options.chosen)),
         faults=[(_fault_words(each, error), Place(each.name, error.line)) for each, error in faults],
@@ -119,7 +128,7 @@ def vendors_view(source: Source, options: Options) -> VendorsView:
         budgets=toolset.budgets,
         name=subject.name,
         is_written_as_tool=subject.named.is_tool,
-        value=value,
+        value="" if checked.fault else options.value,
         sending=result,
         comparison=comparison,
         is_comparison_put_off=is_put_off,
@@ -142,46 +151,56 @@ def _members(rows: objections.Rows, targets: tuple[str, ...]) -> list[Member]:
     members = []
     for label, (subject, row) in zip(labels_of([subject for subject, _ in rows]), rows, strict=True):
         counts = [(row.count(target, Severity.ERROR), row.count(target, Severity.WARNING)) for target in targets]
-        members.append(Member(label, row.pointer, line_at(subject, subject.span_of_name()), not row.fault, counts))
+        mode = ("strict" if row.is_strict else "not strict") if subject.is_tool else ""
+        members.append(
+            Member(label, row.pointer, line_at(subject, subject.span_of_name()), not row.fault, mode, counts)
+        )
     return members
 
 
-def _adapt(
-    subject: Subject, checked: Checked, options: Options, *, compares: bool
-) -> tuple[Sending, Comparison | None]:
-    wires: dict[str, Adaptation] = {}
-    refusals: dict[str, str] = {}
-    chosen = options.chosen
-    for target in options.targets if compares else [chosen]:
-        try:
-            wires[target] = subject.adapted(target, keep_shape=options.keep_shape)
-        except CannotAdapt as error:
-            refusals[target] = str(error)
-    comparison = _comparison(subject, options.targets, wires, refusals) if compares else None
-    if chosen in refusals:
-        return Sending(chosen, refusals[chosen]), comparison
-    is_name_refused = any(each.rule in (TOOL_NAME, FORMAT_NAME) for each in checked.findings[chosen])
-    result = sending(subject, wires[chosen], options.view, options.value, is_name_refused=is_name_refused)
-    if compares and not result.only_adds_nulls:
-        result.can_keep_shape = keeps_shape(subject, chosen)
-    return result, comparison
+def _adapted(subject: Subject, target: str, options: Options) -> Adaptation | CannotAdapt:
+    try:
+        return subject.adapted(target, keep_shape=options.keep_shape)
+    except CannotAdapt as error:
+        return error
 
 
-def _comparison(
-    subject: Subject, targets: tuple[str, ...], wires: dict[str, Adaptation], refusals: dict[str, str]
-) -> Comparison:
+def _sending_all(subjects: list[Subject], picked: Subject, options: Options) -> Sending:
+    # A tool that was put first may since have been edited out of the text.
+    names = {each.name for each in subjects if each.is_tool}
+    first = [name for name in options.first_tools if name in names]
+    toolset = adapt_tools(subjects, options.chosen, first=first, keep_shape=options.keep_shape)
+    return sending_set(toolset, picked, options.view, options.value)
+
+
+def _sending_one(
+    subject: Subject, checked: Checked, wire: Adaptation | CannotAdapt | None, options: Options, *, tries_keeping: bool
+) -> Sending:
+    if wire is None:
+        return Sending(
+            options.chosen, "It cannot be read." if subject.located.code_fault else "It is not a valid schema."
+        )
+    if isinstance(wire, CannotAdapt):
+        return Sending(options.chosen, str(wire))
+    is_name_refused = any(each.rule in (TOOL_NAME, FORMAT_NAME) for each in checked.findings[options.chosen])
+    result = sending(subject, wire, options.view, options.value, is_name_refused=is_name_refused)
+    if tries_keeping and not result.only_adds_nulls:
+        result.can_keep_shape = keeps_shape(subject, options.chosen)
+    return result
+
+
+def _comparison(subject: Subject, wires: dict[str, Adaptation | CannotAdapt]) -> Comparison:
     document, written, columns = subject.document, subject.document.written(), []
-    for target in targets:
+    for target, wire in wires.items():
         usages = usage_of(document, TARGETS[target])
-        if target in refusals:
-            columns.append(Column(target, refusals[target], 0, [], 0, (), 0, usages))
+        if isinstance(wire, CannotAdapt):
+            columns.append(Column(target, str(wire), 0, [], 0, (), 0, usages))
             continue
-        wire = wires[target]
         lines, changes = diff(written, wire.schema), wire.changes
         columns.append(
             Column(target, "", wire.size, lines[:MAX_ROWS], len(lines), changes[:MAX_ROWS], len(changes), usages)
         )
-    rows = matrix(document, [wires.get(target) for target in targets])
-    advice = islice(advise(document, {TARGETS[target].vendor for target in targets}), MAX_ROWS)
+    rows = matrix(document, [None if isinstance(wire, CannotAdapt) else wire for wire in wires.values()])
+    advice = islice(advise(document, {TARGETS[target].vendor for target in wires}), MAX_ROWS)
     placed = [(finding, objections.place(subject, finding)) for finding in advice]
     return Comparison(len(document.text.decode()), rows[:MAX_ROWS], len(rows), columns, placed)

@@ -56,6 +56,10 @@ class Workspace:
     targets: tuple[str, ...] = MAIN_TARGETS
     """One for each vendor. They are stored apart, under the names of TARGET_FIELDS."""
     tool: bool = False
+    strict: bool = False
+    """Whether every tool is taken as strict, whatever it says."""
+    first_tools: tuple[str, ...] = ()
+    """The tools that most need strict mode."""
     keep_shape: bool = False
     vendor: str = MAIN_TARGETS[0]
     """The vendor whose result is on show, by its main target."""

@@ -138,10 +138,11 @@ class Editor {
   // The marks come worst first.
   mark(marks) {
     const wanted = marks.filter((mark) => mark.line < this.lines.length);
-    if (JSON.stringify(wanted) === JSON.stringify(this.marks)) return;
-    const lines = new Set([...this.marks, ...wanted].map((mark) => mark.line));
-    this.marks = structuredClone(wanted);
-    for (const line of lines) this.layer.children[line].replaceWith(this.row(line));
+    if (JSON.stringify(wanted) !== JSON.stringify(this.marks)) {
+      const lines = new Set([...this.marks, ...wanted].map((mark) => mark.line));
+      this.marks = structuredClone(wanted);
+      for (const line of lines) this.layer.children[line].replaceWith(this.row(line));
+    }
     this.area.ariaInvalid = String(wanted.some((mark) => mark.tone === "bad"));
     this.tell();
   }

@@ -56,9 +56,7 @@ def _body(view: RefusalView) -> list[Content]:
         kind = "Less likely" if first.is_guess else "It also fits"
         body.append(_folded(f"{kind}: {view.diagnosis_count - 1:,} more", others, view.diagnosis_count - 1))
     if view.upcoming:
-        body.append(
-            _folded(f"Strict mode would refuse next: {view.upcoming_count:,}", view.upcoming, view.upcoming_count)
-        )
+        body.append(_folded(f"Would be refused next: {view.upcoming_count:,}", view.upcoming, view.upcoming_count))
     if first.target and not view.has_schema:
         body.append(note("Paste your schema, source or tools to see the line. ", jump("schema", 1, "Go to the editor")))
     return body

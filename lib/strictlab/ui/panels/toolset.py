@@ -1,6 +1,7 @@
 """Several schemas at once: a table of tools by vendor, and the budgets that they share."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import streamlit as st
 from markupsafe import Markup
@@ -8,10 +9,13 @@ from markupsafe import Markup
 from strictlab.errors import StrictlabError
 from strictlab.jsondata.values import clip, count
 from strictlab.ui import state, widgets, workers
-from strictlab.ui.markup import SYMBOLS, Content, heading, jump, meter, note, pointer, show, table, tag
+from strictlab.ui.markup import SYMBOLS, Content, banner, details, heading, jump, meter, note, pointer, show, table, tag
 from strictlab.vendors import TARGETS
+from strictlab.views.sending import Sending, SetOutcome
 from strictlab.views.source import labels_in
 from strictlab.views.vendors import Member, VendorsView
+
+MAX_NAMED = 3
 
 
 def picker(labels: Sequence[str] | None = None, hint: str | None = None) -> None:
@@ -29,12 +33,45 @@ def picker(labels: Sequence[str] | None = None, hint: str | None = None) -> None
             widgets.choice("menu", "schema_index", label, dict(enumerate(labels)), help=hint)
 
 
+def outcome(result: Sending, of_set: SetOutcome) -> Iterator[Markup]:
+    restoring = (
+        " Calls come back with other names or shapes, which the Python restores." if result.needs_restore else ""
+    )
+    yield tag("p.outcome", of_set.summary, restoring)
+    if of_set.refusal:
+        yield banner("bad", "The request would still be refused", of_set.refusal)
+    if of_set.left_out:
+        reasons = (note(tag("code", clip(name)), f" {why}") for name, why in islice(of_set.left_out.items(), MAX_NAMED))
+        yield banner("bad", f"{count(len(of_set.left_out), 'tool is', 'tools are')} left out", list(reasons))
+
+
 def overview(view: VendorsView) -> None:
     if not view.members:
         return
+    if view.sending.of_set:
+        _what_changed(view.sending.of_set, TARGETS[view.sending.target].label)
+    has_modes = any(member.mode for member in view.members)
     headers = ["Schema", *(TARGETS[verdict.target].label for verdict in view.verdicts), "Found at"]
+    rows = [_row(member) for member in view.members]
+    if has_modes:
+        headers.append("Checked as")
+        rows = [[*row, member.mode] for row, member in zip(rows, view.members, strict=True)]
     aside = "A tool's number is the one that a vendor's error names."
-    show(heading("Each schema, by vendor", aside), table(headers, map(_row, view.members)), _budgets(view))
+    show(heading("Each schema, by vendor", aside), table(headers, rows), _budgets(view))
+
+
+def _what_changed(of_set: SetOutcome, vendor: str) -> None:
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in of_set.loose.items():
+        by_reason.setdefault(reason, []).append(name)
+    loose = [tag("p", f"Not strict: {why} ", tag("span.note", ", ".join(names))) for why, names in by_reason.items()]
+    rows = [[each.tool, pointer(clip(each.pointer)), each.message] for each in of_set.changes]
+    hidden = of_set.change_count - len(rows)
+    more = note(f"And {hidden:,} more. The command strictlab adapt --json lists them all.") if hidden else None
+    changes = details(count(of_set.change_count, "change"), table(["Tool", "Where", "What"], rows), more)
+    show(heading(f"The tools for {vendor}"), loose, changes if rows else note("No tool needs a change."))
+    if of_set.loose or state.current().first_tools:
+        widgets.several("first_tools", "Make these strict first", of_set.names, placeholder="Choose tools")
 
 
 def _row(member: Member) -> list[Content]:
@@ -61,5 +98,5 @@ def _budgets(view: VendorsView) -> Iterator[Markup]:
         for each in shared
     ]
     if bars:
-        yield heading("Limits for the whole request", "if every tool is strict")
+        yield heading("Limits for the whole request")
         yield tag("div.across", bars)

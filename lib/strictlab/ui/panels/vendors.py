@@ -11,6 +11,7 @@ from strictlab.jsondata.values import clip, count
 from strictlab.lint.findings import Finding
 from strictlab.ui import editors, state, widgets
 from strictlab.ui.markup import Content, Tone, banner, heading, jump, note, show, symbol, tag
+from strictlab.ui.panels import toolset
 from strictlab.vendors import MAIN_TARGETS, TARGETS
 from strictlab.vendors.tables import Evidence
 from strictlab.views.objections import TONES, Objection, Place, Verdict
@@ -20,6 +21,7 @@ from strictlab.workshop.workspace import TARGET_FIELDS
 
 MAX_HIGHLIGHTED = 20_000
 _VIEWS = {"schema": "Schema", "diff": "Diff", "request": "Request", "python": "Python", "value": "One value"}
+_OF_ALL_TOOLS = ("schema", "request")
 _SHORTFALLS = {
     ChangeKind.LOST: ("part is lost", "parts are lost"),
     ChangeKind.AT_RISK: ("object may still be refused", "objects may still be refused"),
@@ -30,7 +32,8 @@ _SHORTFALLS = {
 def options(*, is_written_as_tool: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if is_written_as_tool:
-            st.markdown("✓ Checked as a strict tool", width="content")
+            hint = "Otherwise each tool's own strict flag decides, and a tool with none is checked without strict mode."
+            widgets.entry(st.toggle, "strict", "In strict mode", help=hint)
         else:
             widgets.entry(st.toggle, "tool", "As a strict tool", help="Otherwise it is checked as an output format.")
         hint = "Answers keep your shape, apart from null for an absent field. What that loses is listed."
@@ -50,7 +53,8 @@ def verdicts(view: VendorsView) -> None:
             with st.container(key=f"verdict_{vendor}"):
                 is_chosen = verdict.target == view.sending.target
                 show(_card(verdict, is_chosen=is_chosen))
-                label = f"{'Fix' if verdict.errors else 'Schema'} for {TARGETS[vendor].vendor}"
+                what = "Tools" if view.sending.of_set else "Schema"
+                label = f"{'Fix' if verdict.errors else what} for {TARGETS[vendor].vendor}"
                 icon = ":material/arrow_downward:" if is_chosen else ":material/arrow_forward:"
                 st.button(
                     label,
@@ -77,7 +81,8 @@ def findings(view: VendorsView) -> None:
     items += map(_objection, view.objections)
     if hidden:
         items.append(tag("li", note(f"And {hidden:,} more. The command strictlab check lists them all.")))
-    show(tag("ul.findings", items, tabindex="0", **{"aria-label": f"Findings for {label}"}) if items else None)
+    listing = tag("ul.findings", items, tabindex="0", **{"aria-label": f"Findings for {label}"})
+    show(listing if items else None, map(note, view.remarks))
 
 
 def _objection(objection: Objection) -> Markup:
@@ -114,9 +119,15 @@ def place(at: Place) -> Content:
 def what_to_send(view: VendorsView) -> None:
     result = view.sending
     with st.container(horizontal=True, vertical_alignment="center", key="send_bar"):
-        show(heading(f"Send to {TARGETS[result.target].label}", clip(view.name, 30) if view.members else None))
-        widgets.choice("tabs", "vendors_view", "What to show", _VIEWS)
-    if result.refusal:
+        is_of_all = result.of_set and state.current().vendors_view in _OF_ALL_TOOLS
+        which = clip(view.name, 30) if view.members and not is_of_all else None
+        show(heading(f"Send to {TARGETS[result.target].label}", which))
+        widgets.choice(
+            "tabs", "vendors_view", "What to show", _VIEWS | {"schema": "Tools"} if result.of_set else _VIEWS
+        )
+    if result.of_set:
+        show(toolset.outcome(result, result.of_set))
+    elif result.refusal:
         show(banner("bad", "This schema cannot be adapted", result.refusal))
     else:
         show(

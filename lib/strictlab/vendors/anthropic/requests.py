@@ -23,10 +23,10 @@ def _tool(tool: Declaration) -> dict[str, Json]:
 def _request(request: Request) -> dict[str, Json]:
     messages = [{"role": "user", "content": request.prompt}]
     body: dict[str, Json] = {"model": _MODELS[request.target], "max_tokens": 4096, "messages": messages}
-    if request.is_tool:
-        # Current models refuse a forced tool_choice.
-        return body | {"tools": [_tool(request.declaration)]}
-    return body | {"output_config": {"format": {"type": "json_schema", "schema": request.schema}}}
+    if request.output:
+        return body | {"output_config": {"format": {"type": "json_schema", "schema": request.output.schema}}}
+    # Current models refuse a forced tool_choice.
+    return body | {"tools": list(request.tools)}
 
 
 _TOOLS = ToolForm(_tool, lambda entry: "input_schema" in entry)

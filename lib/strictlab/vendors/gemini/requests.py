@@ -39,19 +39,24 @@ _CONTENT_TOOLS = ToolForm(
 
 def _interaction_request(request: Request) -> dict[str, Json]:
     body: dict[str, Json] = {"model": _MODEL, "input": request.prompt}
-    if request.is_tool:
-        return body | {"tools": [_interaction_tool(request.declaration)], "generation_config": {"tool_choice": "any"}}
-    return body | {"response_format": {"type": "text", "mime_type": "application/json", "schema": request.schema}}
+    if request.output:
+        schema = request.output.schema
+        return body | {"response_format": {"type": "text", "mime_type": "application/json", "schema": schema}}
+    return body | {"tools": list(request.tools), "generation_config": {"tool_choice": _mode(request)}}
 
 
 def _content_request(request: Request) -> dict[str, Json]:
     body: dict[str, Json] = {"contents": [{"role": "user", "parts": [{"text": request.prompt}]}]}
-    if not request.is_tool:
+    if request.output:
         field = "responseSchema" if request.target == "gemini-openapi" else "responseJsonSchema"
-        return body | {"generationConfig": {"responseMimeType": "application/json", field: request.schema}}
-    # The default mode, AUTO, does not hold the call to its schema.
-    mode = {"functionCallingConfig": {"mode": "ANY"}}
-    return body | {"tools": _CONTENT_TOOLS.array([_content_tool(request.declaration)]), "toolConfig": mode}
+        return body | {"generationConfig": {"responseMimeType": "application/json", field: request.output.schema}}
+    settings = {"functionCallingConfig": {"mode": _mode(request).upper()}}
+    return body | {"tools": list(request.tools), "toolConfig": settings}
+
+
+def _mode(request: Request) -> str:
+    """The default mode, auto, does not hold a call to its schema."""
+    return "any" if request.must_call else "validated"
 
 
 APIS = (

@@ -31,34 +31,34 @@ def _function(tool: Declaration) -> dict[str, Json]:
     return {**tool.heading, "strict": tool.is_strict, "parameters": tool.schema}
 
 
-def _format(request: Request) -> dict[str, Json]:
-    return {**request.declaration.heading, "strict": True, "schema": request.schema}
+def _format(output: Declaration) -> dict[str, Json]:
+    return {**output.heading, "strict": True, "schema": output.schema}
 
 
 def _responses_request(request: Request) -> dict[str, Json]:
     body: dict[str, Json] = {"model": _model(request.target), "input": request.prompt}
-    if not request.is_tool:
-        return body | {"text": {"format": {"type": "json_schema", **_format(request)}}}
-    return body | {
-        "tools": [_responses_tool(request.declaration)],
-        "tool_choice": {"type": "function", "name": request.name},
-        **_one_call_at_a_time(request.target),
-    }
+    if request.output:
+        return body | {"text": {"format": {"type": "json_schema", **_format(request.output)}}}
+    body["tools"] = list(request.tools)
+    if request.must_call:
+        body["tool_choice"] = {"type": "function", "name": request.must_call}
+    return body | _one_call_at_a_time(request.target)
 
 
 def _chat_request(request: Request) -> dict[str, Json]:
     messages = [{"role": "user", "content": request.prompt}]
-    if not request.is_tool:
-        response_format = {"type": "json_schema", "json_schema": _format(request)}
+    if request.output:
+        response_format = {"type": "json_schema", "json_schema": _format(request.output)}
         return {"model": _model(request.target), "messages": messages, "response_format": response_format}
-    return {
-        # Chat refuses tools while reasoning is on, and a model that does not reason refuses reasoning_effort.
+    # Chat refuses tools while reasoning is on, and a model that does not reason refuses reasoning_effort.
+    body: dict[str, Json] = {
         "model": _model(request.target, "gpt-4.1"),
         "messages": messages,
-        "tools": [_chat_tool(request.declaration)],
-        "tool_choice": {"type": "function", "function": {"name": request.name}},
-        **_one_call_at_a_time(request.target),
+        "tools": list(request.tools),
     }
+    if request.must_call:
+        body["tool_choice"] = {"type": "function", "function": {"name": request.must_call}}
+    return body | _one_call_at_a_time(request.target)
 
 
 def _one_call_at_a_time(target: str) -> dict[str, Json]:

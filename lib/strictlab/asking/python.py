@@ -3,10 +3,10 @@
 from decimal import Decimal
 
 from strictlab.adapting.adaptation import Adaptation
-from strictlab.adapting.requests import name_for
 from strictlab.errors import InputError
 from strictlab.jsondata.layout import pretty
 from strictlab.jsondata.values import Json, to_json
+from strictlab.toolsets.naming import name_for
 from strictlab.vendors import vendor_of
 
 _JUDGING = """

@@ -1,0 +1,1 @@
+"""From an adapted schema to a call: request bodies, and programs that send them."""
