@@ -66,12 +66,13 @@ def test_each_view_of_the_wire_schema_has_code_to_copy(view, words):
 
 
 def test_many_tools_give_a_table_with_their_indices():
-    tools = [{"name": f"t{n}", "inputSchema": closed(a=STRING, optional="a" * (n == 2))} for n in range(3)]
+    tools = [
+        {"name": f"t{n}", "strict": True, "inputSchema": closed(a=STRING, optional="a" * (n == 2))} for n in range(3)
+    ]
     app = paste(opened(), "schema", json.dumps({"tools": tools}))
     assert "OpenAI refuses 1 of 3" in text_of(app)
     assert "#2 t2✕ 1 error✓ fine✓ fine" in text_of(app)
-    assert "The schema needs no change" in text_of(app)
-    assert "Adapted for you" in text_of(change(app, "selectbox", "schema_index", 2))
+    assert "Strict mode is on for 3 of them" in text_of(app)
 
 
 def test_a_log_gives_charts_and_a_pasted_one_is_not_trusted_as_records():

@@ -231,8 +231,8 @@ def test_records_name_their_tools_and_the_figures_keep_them_apart():
     assert [row.record.line for row, bars in view.rows if ("field", "schema", "tip /amount") in bars] == [1]
     assert view.notices == ["1 record with no tool's name went to refund."]
     rows = json.loads(export_view(*job, False))
-    assert [row.get("tool") for row in rows] == ["tip", "refund", "refund", None, "tip", "tip"]
-    assert ("no call to it" in rows[3]["unreadable"], rows[5]["problems"][0]["code"]) == (True, "duplicate")
+    assert [row.get("tool") for row in rows] == ["tip", "refund", "refund", "refund", "tip", "tip"]
+    assert rows[5]["problems"][0]["code"] == "duplicate"
 
 
 def test_the_picked_tool_judges_bare_text_only():
@@ -271,3 +271,16 @@ def test_the_page_names_the_tool_of_each_call():
     app = paste(paste(paste(opened("gates"), "schema", json.dumps(TOOLS)), "output", reply), "outputs", reply)
     for words in ("1 of 2 outputs in this reply pass", "tip · Stopped at gate 2", "refund · Passes", "By tool"):
         assert words in text_of(app)
+
+
+def test_a_contract_made_from_a_set_tells_namesakes_apart_by_their_aliases():
+    tools = [{"name": "find", "inputSchema": closed({key: STRING})} for key in ("file", "user")]
+    contract = sl.Contract(sl.adapt_tools(tools, "openai"))
+    verdicts = [contract.run(sl.Reply('{"user": "a"}', tool=name)).verdict for name in ("find", "find_2")]
+    assert verdicts == ["field_error", "pass"]
+
+
+def test_a_tool_column_means_nothing_to_a_contract_of_one_schema(tmp_path):
+    (tmp_path / "tool.json").write_text(json.dumps({"name": "tip", "parameters": closed(a=STRING)}))
+    (tmp_path / "log.jsonl").write_text(json.dumps({"tool": "my harness", "output": {"a": "x"}}))
+    assert main(["gate", str(tmp_path / "tool.json"), str(tmp_path / "log.jsonl"), "--as", "records"]) == 0

@@ -20,6 +20,7 @@ from strictlab.schema.navigation import fields_of, step
 from strictlab.schema.outlines import kinds_of
 from strictlab.schema.reader import read_shapes
 from strictlab.schema.shapes import Object, alternatives
+from strictlab.vendors.replies import Reply
 
 UNREADABLE = "unreadable"
 _OUTCOME_NAMES = frozenset([*Verdict, *Gate])
@@ -99,9 +100,19 @@ def open_log(contract: Contract, stream: TextIO, options: LogOptions) -> Log:
     return replace(log, records=standing_in(log.records, example), withholds_example=withholds)
 
 
+def _as_call(reply: str | Reply, tool: str) -> Reply:
+    """A vendor's reply says for itself which tool was called, if any was."""
+    if isinstance(reply, str):
+        return Reply(reply, tool=tool)
+    return reply if reply.format else replace(reply, tool=tool)
+
+
 def judge(contract: Contract, records: Iterator[Record], options: LogOptions) -> Iterator[Row]:
     used_keys: set[str] = set()
+    has_several_tools = contract.has_several_tools
     for record in records:
+        if has_several_tools and record.tool:
+            record.reply = _as_call(record.reply, record.tool)
         if record.fault is not None:
             yield Row(record, None)
             continue

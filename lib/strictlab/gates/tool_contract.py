@@ -135,11 +135,16 @@ class ToolListContract(Contract):
         if isinstance(sent_to, str) and name not in self._named:
             # Only a set renames a tool.
             sent_to = self.set_for(sent_to)
+        meant = None
         if isinstance(sent_to, Toolset):
             with suppress(InputError):
-                name = sent_to.member(name).name
+                meant = sent_to.subjects[sent_to.member(name).position]
+                name = meant.name
         if isinstance(self.tool, str) and name != self.tool:
             return self._route_to(name, wrong_tool(name, self.tool), sent_to)
+        if meant and meant in self._named.get(name, ()):
+            # The set's aliases tell apart two tools of one name.
+            return self._route_to(name, self.contract_of(meant), sent_to)
         return self._route_to(name, self._contract_named(name), sent_to)
 
     def _route_text(self, reply: str | Reply, sent_to: SentTo) -> _Route:
@@ -179,11 +184,14 @@ class _Tool(Contract):
     def __init__(self, tools: ToolListContract, subject: Subject, quote_validators: bool) -> None:
         super().__init__(subject.document, tools.rules, tool=subject.name, quote_validators=quote_validators)
         self._tools = tools
+        self._subject = subject
         self._wires_in_sets = WeakKeyDictionary[Toolset, Adaptation | None]()
 
     def wire_in(self, sent: Toolset) -> Adaptation | None:
         if sent not in self._wires_in_sets:
-            self._wires_in_sets[sent] = next((each.wire for each in sent.members if each.name == self.tool), None)
+            namesakes = [each for each in sent.members if each.name == self.tool]
+            own = [each for each in namesakes if sent.subjects[each.position] is self._subject]
+            self._wires_in_sets[sent] = next((each.wire for each in own or namesakes), None)
         return self._wires_in_sets[sent]
 
     def _wires(self, sent_to: Adaptation | Toolset | str, *, is_call: bool) -> Sequence[Adaptation]:

@@ -9,10 +9,10 @@ from functools import lru_cache
 from strictlab.errors import InputError
 from strictlab.jsondata.values import show
 
-TEXTS = ("sent_to", "request_id", "model", "idempotency_key")
+TEXTS = ("sent_to", "request_id", "model", "tool", "idempotency_key")
 NUMBERS = ("attempt", "latency_ms", "cost")
 DATA = ("input", "facts", "principal", "expected")
-FIELDS = ("output", "response", "finish_reason", "tool", *TEXTS, *NUMBERS, *DATA)
+FIELDS = ("output", "response", "finish_reason", *TEXTS, *NUMBERS, *DATA)
 _WORD_BREAK = re.compile(r"[\s_-]+")
 _GUARDS = ("finish_reason", "idempotency_key")
 """Without one of these, a record can pass that should not."""

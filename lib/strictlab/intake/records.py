@@ -16,7 +16,7 @@ from strictlab.intake.columns import DATA, NUMBERS, TEXTS, Columns, Names, check
 from strictlab.intake.replies import read_replies, replies_in
 from strictlab.jsondata import syntax
 from strictlab.jsondata.values import Json, identity, show, to_json
-from strictlab.vendors.replies import Reply, Status, text_of
+from strictlab.vendors.replies import Reply, Status
 
 _NUMBER = re.compile(r"\s*(?:\d{1,15}(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,2})?\s*", re.ASCII)
 _NO_NAMES = Names({}, {})
@@ -33,6 +33,7 @@ class Record:
     sent_to: str | None = None
     request_id: str | None = None
     model: str | None = None
+    tool: str | None = None
     idempotency_key: str | None = None
     attempt: Decimal | None = None
     latency_ms: Decimal | None = None
@@ -94,14 +95,10 @@ def _filled(record: Record, fields: dict[str, Json]) -> list[Record]:
     if record.sent_to:
         record.sent_to = record.sent_to.strip().lower()
         read_sent_to(record.sent_to)
-    tool = text_of(fields.get("tool")) or None
     if response is not None:
-        replies = _replies(response, text, reason)
-        if tool and all(reply.status is Status.OK and reply.tool != tool for reply in replies):
-            raise InputError(f"The record's tool is {show(tool)}, but its response has no call to it.", "Keep one.")
-        return spread(record, replies)
-    if reason is not None or tool:
-        record.reply = Reply(text, stop_reason=None if reason is None else str(reason), tool=tool)
+        return spread(record, _replies(response, text, reason))
+    if reason is not None:
+        record.reply = Reply(text, stop_reason=str(reason))
     return [record]
 
 

@@ -39,7 +39,8 @@ def check(
     document, table = load(schema), target_named(target)
     found = faults(document, table, tool) if strict else loose_faults(document, table)
     findings = [from_fact(*fault, table) for fault in found]
-    findings += advise(document, [table.vendor]) if advice else ()
+    if advice:
+        findings += advise(document, [table.vendor])
     return sorted(findings, key=lambda finding: _ORDER[finding.severity])
 
 
