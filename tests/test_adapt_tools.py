@@ -169,3 +169,70 @@ def test_the_command_fails_when_the_set_is_not_whole_or_would_be_refused(tools, 
     assert main(["adapt", str(tmp_path / "tools.json"), "--target", "openai"]) == 1
     printed = capsys.readouterr()
     assert (words in printed.err, bool(json.loads(printed.out))) == (True, True)
+
+
+@pytest.mark.parametrize("wrap", [list, lambda tools: {"tools": tools}])
+def test_geminis_built_in_tools_stay_beside_its_functions(wrap):
+    tools = [{"googleSearch": {}}, {"functionDeclarations": [{"name": "a", "description": "A."}], "urlContext": {}}]
+    functions, *others = sl.adapt_tools(wrap(tools), "gemini").tools
+    assert (functions["functionDeclarations"][0]["name"], others) == ("a", [{"googleSearch": {}}, {"urlContext": {}}])
+    assert {"googleSearch", "urlContext"} <= {each.tool for each in sl.adapt_tools(wrap(tools), "openai").changes}
+
+
+def test_a_namespace_is_adapted_in_place_and_its_calls_are_judged():
+    inner = {"type": "function", "name": "get", "parameters": closed(a=STRING, optional="a")}
+    tools = [{"type": "namespace", "name": "crm", "description": "Customers.", "tools": [inner]}]
+    toolset = sl.adapt_tools(tools, "openai")
+    [space] = toolset.tools
+    assert (space["description"], space["tools"][0]["parameters"]["required"]) == ("Customers.", ["a"])
+    assert [each["name"] for each in sl.adapt_tools(tools, "anthropic").tools] == ["get"]
+    call = {"type": "function_call", "name": "get", "arguments": '{"a": null}'}
+    replies = [sl.read_replies(call | {"namespace": name})[0] for name in ("crm", "admin")]
+    assert [sl.Contract(toolset).run(reply).verdict for reply in replies] == ["pass", "reject"]
+    assert toolset.restore(replies[0].tool, replies[0].text) == ("get", {})
+
+
+def test_a_built_in_tool_keeps_its_name_to_itself():
+    tools = [{"type": "bash_20250124", "name": "bash"}, {"name": "bash", "input_schema": closed()}]
+    assert check_all(tools_of(tools), ["anthropic"]).schemas[0].findings["anthropic"][0].rule == "repeated-tool-name"
+    assert [each["name"] for each in sl.adapt_tools(tools, "anthropic").tools] == ["bash", "bash_2"]
+
+
+def test_examples_follow_their_schema_into_its_new_shape():
+    given = {"name": "a", "input_schema": closed(m=mapping(STRING)), "input_examples": [{"m": {"k": "v"}}]}
+    assert sl.adapt_tools([given], "anthropic").tools[0]["input_examples"] == [{"m": [{"key": "k", "value": "v"}]}]
+    unfit = sl.adapt_tools([given | {"input_examples": [{"m": 3}]}], "anthropic")
+    assert ("input_examples" in unfit.tools[0], "do not fit" in unfit.changes[1].message) == (False, True)
+
+
+def test_a_loose_tool_gains_only_what_goes_without_saying():
+    schema = {"type": "object", "properties": {"a": {"type": "array"}}}
+    toolset = sl.adapt_tools([tool("a", schema, strict=False)], "openai")
+    assert toolset.tools[0]["parameters"] == {"type": "object", "properties": {"a": {"type": "array", "items": {}}}}
+    assert toolset.restore("a", "") == ("a", {})
+
+
+def test_a_name_that_is_lost_in_its_alias_becomes_the_description():
+    [sent] = sl.adapt_tools([{"name": "検索", "inputSchema": closed()}], "openai").tools
+    assert (sent["name"], sent["description"]) == ("tool", "検索")
+
+
+def test_one_page_of_a_servers_tools_is_called_that():
+    page = {"result": {"tools": [tool("a")], "nextCursor": "2"}}
+    assert "nextCursor" in sl.adapt_tools(page, "gemini").changes[-1].message
+    assert "nextCursor" in check_all(tools_of(page), ["gemini"]).remarks[0]
+
+
+def test_tools_in_source_that_take_no_arguments_are_in_the_set():
+    source = """import { z } from "zod";
+    server.tool("find", {q: z.string()}, run);
+    server.tool("ping", "Ping it", run);
+    server.tool("reset", run);
+    server.registerTool("status", {description: "Say how it is"}, run);"""
+    tools = sl.adapt_tools(source, "openai").tools
+    assert [(each["name"], list(each["parameters"]["properties"])) for each in tools] == [
+        ("find", ["q"]),
+        ("ping", []),
+        ("reset", []),
+        ("status", []),
+    ]

@@ -284,3 +284,42 @@ def test_a_tool_column_means_nothing_to_a_contract_of_one_schema(tmp_path):
     (tmp_path / "tool.json").write_text(json.dumps({"name": "tip", "parameters": closed(a=STRING)}))
     (tmp_path / "log.jsonl").write_text(json.dumps({"tool": "my harness", "output": {"a": "x"}}))
     assert main(["gate", str(tmp_path / "tool.json"), str(tmp_path / "log.jsonl"), "--as", "records"]) == 0
+
+
+@pytest.mark.parametrize(
+    "envelope",
+    [
+        lambda name: {"type": "tool_use", "id": "c1", "name": name, "input": {"n": 1}},
+        lambda name: {"type": "function_call", "call_id": "c1", "name": name, "arguments": '{"n": 1}'},
+        lambda name: {"type": "function", "id": "c1", "function": {"name": name, "arguments": '{"n": 1}'}},
+        lambda name: {"functionCall": {"id": "c1", "name": name, "args": {"n": 1}}},
+        lambda name: {
+            "jsonrpc": "2.0",
+            "id": "c1",
+            "method": "tools/call",
+            "params": {"name": name, "arguments": {"n": 1}},
+        },
+    ],
+)
+def test_a_call_on_its_own_is_never_taken_for_the_arguments(envelope):
+    source = Source(json.dumps([{"name": "list", "inputSchema": {"type": "object", "properties": {"n": INTEGER}}}]))
+    views = [
+        output_view(source, "", json.dumps(envelope(name)), "auto", None, False, False) for name in ("list", "wipe")
+    ]
+    assert [view.passed for view in views] == [1, 0]
+    assert sl.read_replies(envelope("list"))[0].call_id == "c1"
+
+
+def test_a_command_that_the_caller_would_run_is_a_call_too():
+    shell = {"type": "local_shell_call", "call_id": "c", "action": {"command": ["ls"]}}
+    [reply] = sl.read_replies({"object": "response", "status": "completed", "output": [shell]})
+    assert codes(sl.Contract([REFUND]).run(reply)) == ["unknown_tool"]
+
+
+def test_a_set_says_under_which_names_its_tools_can_be_called():
+    tools = [
+        {"name": name, "inputSchema": closed({key: STRING})} for name, key in (("a", "x"), ("a", "y"), ("b.c", "y"))
+    ]
+    contract, sent = sl.Contract(tools), sl.adapt_tools(tools, "openai")
+    reports = [contract.run(sl.Reply('{"y": ""}', tool=name), sent_to=sent) for name in ("a_2", "b_c", "b.c")]
+    assert list(map(codes, reports)) == [[], [], ["unknown_tool"]]

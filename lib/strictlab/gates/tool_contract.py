@@ -1,7 +1,6 @@
 """A list of tools and their rules, ready to judge each call by its own tool."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -132,20 +131,29 @@ class ToolListContract(Contract):
         name = None if isinstance(reply, str) else reply.tool
         if name is None:
             return self._route_text(reply, sent_to)
+        space, _, bare = name.partition(".")
+        if any(each.namespace == space for each in self._named.get(bare, ())):
+            name = bare
         if isinstance(sent_to, str) and name not in self._named:
             # Only a set renames a tool.
             sent_to = self.set_for(sent_to)
-        meant = None
+        contract = None
         if isinstance(sent_to, Toolset):
-            with suppress(InputError):
-                meant = sent_to.subjects[sent_to.member(name).position]
-                name = meant.name
+            name, contract = self._sent_as(name, sent_to)
         if isinstance(self.tool, str) and name != self.tool:
             return self._route_to(name, wrong_tool(name, self.tool), sent_to)
-        if meant and meant in self._named.get(name, ()):
-            # The set's aliases tell apart two tools of one name.
-            return self._route_to(name, self.contract_of(meant), sent_to)
-        return self._route_to(name, self._contract_named(name), sent_to)
+        return self._route_to(name, contract or self._contract_named(name), sent_to)
+
+    def _sent_as(self, alias: str, sent: Toolset) -> tuple[str, Contract | Failure | None]:
+        """The original name, and the contract if the name alone would not lead to it."""
+        try:
+            meant = sent.subjects[sent.member(alias).position]
+        except InputError as error:
+            is_renamed = any(each.name == alias for each in sent.members)
+            return alias, stop("unknown_tool", error.reason) if is_renamed else None
+        namesakes = self._named.get(meant.name, [])
+        alike = [each for each in namesakes if len(namesakes) > 1 and _is_same_tool(each, meant)]
+        return meant.name, self.contract_of(alike[0]) if alike else None
 
     def _route_text(self, reply: str | Reply, sent_to: SentTo) -> _Route:
         # A vendor's reply would have named the tool, had the model called one.
@@ -172,6 +180,10 @@ class ToolListContract(Contract):
         return self.contract_of(found[0])
 
 
+def _is_same_tool(one: Subject, other: Subject) -> bool:
+    return (one.name, one.named.index, one.named.schema) == (other.name, other.named.index, other.named.schema)
+
+
 def _or_raise(contract: Contract | Failure) -> Contract:
     if isinstance(contract, Failure):
         raise InputError(contract.problems[0].message)
@@ -190,7 +202,7 @@ class _Tool(Contract):
     def wire_in(self, sent: Toolset) -> Adaptation | None:
         if sent not in self._wires_in_sets:
             namesakes = [each for each in sent.members if each.name == self.tool]
-            own = [each for each in namesakes if sent.subjects[each.position] is self._subject]
+            own = [each for each in namesakes if _is_same_tool(sent.subjects[each.position], self._subject)]
             self._wires_in_sets[sent] = next((each.wire for each in own or namesakes), None)
         return self._wires_in_sets[sent]
 

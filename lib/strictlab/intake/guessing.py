@@ -21,7 +21,7 @@ _REPLY_SIGNS = frozenset(
     "error customid modelinput modeloutput messagestart contentblockstart contentblockdelta messagestop".split()
 )
 _RECORD_SIGNS = frozenset(["output", "response", "completion", "principal"])
-_TAGS = frozenset(["object", "type", "eventtype", "steps", "role", "chunk", "request"])
+_TAGS = frozenset(["object", "type", "eventtype", "steps", "role", "chunk", "request", "jsonrpc"])
 """Ordinary words, which show a reply only by their values."""
 _UNREADABLE_REPLY = "This looks like a vendor's reply that cannot be read"
 _SAY_WHICH = "Say which it is, in the menu under it or with --as outputs or --as replies."

@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from strictlab.errors import InputError
+from strictlab.intake.finding.places import Place
+from strictlab.intake.finding.tools import group_around
 from strictlab.intake.relaxed import Parsed
 from strictlab.intake.schemas import Located, NamedSchema, parse_schemas
 from strictlab.jsondata import pointers
@@ -86,6 +88,20 @@ class Subject:
     def is_written_for(self, api: Api) -> bool:
         entry = self.located.entry
         return self.named.is_tool and api.tools.is_entry(entry.members if entry else self.located.wrapper)
+
+    @property
+    def listing(self) -> Place | None:
+        """The outermost list of tools that it stands in, perhaps inside a group."""
+        entry = self.located.entry
+        while entry and (group := group_around(entry)):
+            entry = group
+        return entry and entry.parent
+
+    @property
+    def namespace(self) -> str:
+        entry = self.located.entry
+        groups = [each for each in entry.lineage() if each.text("type") == "namespace"] if entry else []
+        return groups[0].text("name") if groups else ""
 
     @property
     def tool(self) -> str | bool:

@@ -67,6 +67,7 @@ _REGEX = f"Simplify the pattern. Or drop it: {_AFTERWARDS.lower()}"
 _UNROLL = "Unroll it to a fixed depth, or use a flat list whose items name their parent."
 _ALIAS = "Use a plain word for it, and map it back afterwards."
 _ANY_ITEMS = ("Write list[T], not list or list[Any].", "Give z.array a type other than z.any().")
+_PLAIN_NAME = "Use at most 64 ASCII letters, digits and underscores, and start with a letter."
 _SHRINK = "Split the schema over several requests."
 _FEWER_CHOICES = Wording(
     "{}",
@@ -78,9 +79,9 @@ _FEWER_CHOICES = Wording(
 RULES: dict[str, Wording] = {
     UNSUPPORTED_KEYWORD: Wording("the keyword {}", f"Remove it. If it constrains the value: {_AFTERWARDS.lower()}"),
     UNSUPPORTED_FORMAT: Wording("the format {}", _AFTERWARDS, "Use str with a @field_validator.", _IN_A_VALIDATOR[1]),
-    TOOL_KEY: Wording("the parameter name {}", "Use at most 64 letters, digits and underscores.", "Set an alias."),
-    TOOL_NAME: Wording("the tool name {}", "Use at most 64 letters, digits and underscores."),
-    FORMAT_NAME: Wording("the format name {}", "Use at most 64 letters, digits and underscores."),
+    TOOL_KEY: Wording("the parameter name {}", _PLAIN_NAME, "Set an alias."),
+    TOOL_NAME: Wording("the tool name {}", _PLAIN_NAME),
+    FORMAT_NAME: Wording("the format name {}", _PLAIN_NAME),
     Rule.STRICT_FALLS_BACK.value: Wording(
         "a tool with no strict flag: Responses tries strict mode, and will drop it here without a word, for {}",
         'Write "strict": false if that is what you mean. Otherwise write "strict": true, and adapt the tool.',

@@ -1,7 +1,7 @@
 """Adapt a set of tools for one request."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import InitVar, dataclass, replace
+from dataclasses import InitVar, dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from strictlab.jsondata.values import Json, clip, count, plain, show
 from strictlab.lint.toolsets import shared_usage
 from strictlab.toolsets.entries import Entries
 from strictlab.toolsets.naming import names_to_send
-from strictlab.toolsets.reading import ToolsLike, tools_of
+from strictlab.toolsets.reading import ToolsLike, is_partial, taken_names, tools_of
 from strictlab.toolsets.sharing import Allowance
 from strictlab.vendors import api_for, apis_for, target_named
 from strictlab.vendors.tables import Target
@@ -66,7 +66,9 @@ class Toolset:
 
     @cached_property
     def _by_sent_name(self) -> dict[str, Member]:
-        return {each.sent_as: each for each in self.members}
+        named = {each.sent_as: each for each in self.members}
+        spaces = {each.sent_as: self.subjects[each.position].namespace for each in self.members}
+        return {f"{space}.{name}": named[name] for name, space in spaces.items() if space} | named
 
     @property
     def needs_restore(self) -> bool:
@@ -89,7 +91,7 @@ class Toolset:
         member = self.member(name)
         if isinstance(arguments, str):
             try:
-                arguments = plain(syntax.parse(arguments))
+                arguments = plain(syntax.parse(arguments or "{}"))
             except syntax.NotJson as error:
                 reason = f"The arguments are not JSON. {error.reason}"
                 raise InputError(reason, line=error.line, column=error.column) from None
@@ -105,7 +107,7 @@ def adapt_tools(
     chosen = api_for(target, api) if api is not None else _own_api(subjects, target)
     plan = _Plan(subjects, Allowance(table, keep_shape=keep_shape), first, has_flag=table.loose_constructs is not None)
     sent = [(position, each) for position, each in enumerate(subjects) if each in plan.wires]
-    aliases = names_to_send([each.name for _, each in sent], table)
+    aliases = names_to_send([each.name for _, each in sent], table, taken_names(subjects))
     members = [
         Member(each.name, alias, plan.wires[each], each not in plan.loose, position)
         for (position, each), alias in zip(sent, aliases, strict=True)
@@ -113,13 +115,16 @@ def adapt_tools(
     entries = Entries(subjects, chosen)
     for member in members:
         subject = subjects[member.position]
-        declaration = Declaration(table.name, member.sent_as, _description(subject), member.wire.schema)
-        entries.add(subject, replace(declaration, is_strict=member.is_strict))
+        description = _description(subject, member.sent_as)
+        declaration = Declaration(table.name, member.sent_as, description, member.wire.schema, member.is_strict)
+        entries.add(subject, declaration, member.wire)
     array = entries.finished()
     changes = [
         *_changes(members, table),
         *(ToolChange(name, ChangeKind.REMOVED, "", why) for name, why in entries.dropped),
     ]
+    if is_partial(subjects):
+        changes.append(ToolChange("", ChangeKind.LOST, "", "The list has a nextCursor, so the server has more tools."))
     over = [each.finding for each in shared_usage([], len(array), 0, table) if each.finding]
     refusal = "".join(f"{each.message} {each.fix}" for each in over)
     reasons = _by_name(plan.loose, subjects), _by_name(plan.left_out, subjects)
@@ -178,9 +183,12 @@ def _own_api(subjects: list[Subject], target: str) -> Api:
     return next(filter(tool.is_written_for, apis_for(target).values()), api_for(target))
 
 
-def _description(tool: Subject) -> str | None:
+def _description(tool: Subject, sent_as: str) -> str | None:
+    """An alias can lose all that a name said."""
     description = tool.words.get("description")
-    return description if isinstance(description, str) else None
+    if description and isinstance(description, str):
+        return description
+    return None if sent_as == tool.name else tool.name
 
 
 def _changes(members: list[Member], target: Target) -> Iterator[ToolChange]:

@@ -12,6 +12,7 @@ from strictlab.lint.checker import check
 from strictlab.lint.findings import Finding, Severity
 from strictlab.lint.toolsets import SharedUsage, repeated_names, shared_usage
 from strictlab.schema.document import Document
+from strictlab.toolsets.reading import is_partial, taken_names
 from strictlab.vendors import target_named
 
 
@@ -66,6 +67,8 @@ def check_all(subjects: Sequence[Subject], targets: Sequence[str], *, advice: bo
 def _remarks(subjects: Sequence[Subject]) -> Iterator[str]:
     if any(each.flag is False and not each.named.is_tool for each in subjects):
         yield "An output format says strict: false. It is judged as strict all the same, since only that enforces it."
+    if is_partial(subjects):
+        yield "The list has a nextCursor, so it is only one page of the server's tools."
 
 
 def strict_needs(subjects: Sequence[Subject], targets: Sequence[str]) -> str:
@@ -112,8 +115,9 @@ def repeats_in(subjects: Sequence[Subject], target: str) -> dict[Subject, list[F
     found = {}
     for request in requests_in(subjects):
         tools = [subject for subject in request if subject.named.is_tool]
-        for position, finding in repeated_names([each.name for each in tools], target_named(target)).items():
-            found[tools[position]] = [finding]
+        taken = list(dict.fromkeys(taken_names(tools)))
+        for position, finding in repeated_names(taken + [each.name for each in tools], target_named(target)).items():
+            found[tools[position - len(taken)]] = [finding]
     return found
 
 
@@ -136,4 +140,4 @@ def requests_in(subjects: Sequence[Subject]) -> list[list[Subject]]:
         around = [each for each in pointers.lineage(subject.named.pointer) if each in requests]
         if around and not subject.named.is_tool:
             requests[around[0]].append(subject)
-    return [request for request in requests.values() if len(request) > 1]
+    return [request for request in requests.values() if len(request) > 1 or taken_names(request)]

@@ -7,20 +7,22 @@ from strictlab.vendors import target_named
 from strictlab.vendors.tables import Target
 
 
-def names_to_send(names: Sequence[str], target: Target) -> list[str]:
-    """A name that is fine is never given to another tool as its alias."""
+def names_to_send(names: Sequence[str], target: Target, taken: Sequence[str]) -> list[str]:
+    """A name that is fine is never given to another tool as its alias. `taken` are those of built-in tools."""
     reserved = set(filter(target.tool_name.allows, names))
-    sent: dict[str, None] = {}
+    sent = dict.fromkeys(taken)
+    skipped = len(sent)
     numbers = Counter[str]()
     for name in names:
         alias = name
         if name not in reserved or name in sent:
-            alias = stem = name_for(target.name, name)
+            stem = name_for(target.name, name)
+            alias = stem = stem if stem.strip("_") else "tool"
             while alias in reserved or alias in sent:
                 numbers[stem] += 1
                 alias = _numbered(stem, numbers[stem] + 1, target)
         sent[alias] = None
-    return list(sent)
+    return list(sent)[skipped:]
 
 
 def name_for(target: str, name: str) -> str:

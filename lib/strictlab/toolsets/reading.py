@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from strictlab.errors import InputError
+from strictlab.intake.finding.tools import built_in_names
 from strictlab.intake.schemas import NamedSchema, parse_schemas
 from strictlab.intake.subjects import Subject
 from strictlab.jsondata.values import Json, kind_of, to_json
@@ -30,6 +31,18 @@ def is_tool_list(subjects: Sequence[Subject]) -> bool:
     """A list with one tool in it counts, so that a result keeps its form as the list grows."""
     tools = [each for each in subjects if each.named.is_tool]
     return len(tools) > 1 or any(each.named.index is not None for each in tools)
+
+
+def taken_names(subjects: Sequence[Subject]) -> list[str]:
+    """The names of the built-in tools that are listed beside these."""
+    listings = dict.fromkeys(filter(None, (each.listing for each in subjects)))
+    return [name for listing in listings for name in built_in_names(listing)]
+
+
+def is_partial(subjects: Sequence[Subject]) -> bool:
+    """Whether an MCP server has said that it has more tools."""
+    listing = subjects[0].listing if subjects else None
+    return bool(listing and listing.parent and listing.parent.members.get("nextCursor"))
 
 
 def _listed(items: Sequence[Any]) -> list[Subject]:

@@ -1,21 +1,28 @@
 """Choose which tools are strict, and share the request's budgets among them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from strictlab.adapting.adaptation import Adaptation, adapt_by, adapt_for
+from strictlab.adapting.changes import Change, ChangeKind
 from strictlab.errors import CannotAdapt
 from strictlab.intake.subjects import Subject
-from strictlab.jsondata.values import count
+from strictlab.jsondata import pointers
+from strictlab.jsondata.values import Json, count
 from strictlab.lint.budgets import usage_of
-from strictlab.lint.checker import loose_faults
+from strictlab.lint.checker import Fault, loose_faults
 from strictlab.lint.findings import Severity, severity_of
-from strictlab.schema.document import Document, made_document
+from strictlab.schema.document import Document, load, made_document
 from strictlab.vendors.constructs import Budget, Construct
 from strictlab.vendors.tables import Target
 
 _SHARED = (Budget.OPTIONAL, Budget.UNIONS)
 _ONLY_FOR_STRICT_MODE = (Construct.OPTIONAL_PROPERTY, Construct.OPEN_OBJECT)
+_IMPLIED: dict[str, str] = {
+    Construct.ARRAY_WITHOUT_ITEMS: "items",
+    Construct.TUPLE_WITHOUT_ITEMS: "items",
+    Construct.ROOT_WITHOUT_PROPERTIES: "properties",
+}
 
 
 class Allowance:
@@ -57,8 +64,10 @@ class Allowance:
     def loose(self, tool: Subject) -> Adaptation:
         """The schema as it is, unless the vendor refuses that even without strict mode."""
         target, written = self._target, tool.document.written()
-        if isinstance(written, dict) and not _is_refused(tool.document, target):
-            return Adaptation(written, (), target.name, target.edition, True, self._keep_shape, False, None)
+        if isinstance(written, dict):
+            changes = _spell_out(written, loose_faults(tool.document, target))
+            if not _is_refused(load(written) if changes else tool.document, target):
+                return Adaptation(written, changes, target.name, target.edition, True, self._keep_shape, False, None)
         kept = {name: fact for name, fact in target.constructs.items() if name not in _ONLY_FOR_STRICT_MODE}
         kept |= target.loose_constructs or {}
         wire = adapt_by(replace(target, constructs=kept, budgets={}), tool.document, True, self._keep_shape)
@@ -69,6 +78,20 @@ class Allowance:
     def _cost(self, document: Document) -> dict[Budget, int]:
         usages = usage_of(document, self._target) if self._left else []
         return {usage.budget: usage.used for usage in usages if usage.budget in self._left}
+
+
+def _spell_out(schema: dict[str, Json], faults: Iterable[Fault]) -> tuple[Change, ...]:
+    """Adds what a vendor wants written although it goes without saying."""
+    changes = []
+    for fault in faults:
+        if fault.rule in _IMPLIED:
+            keyword, holder = _IMPLIED[fault.rule], pointers.resolve(schema, pointers.nearest(schema, fault.pointer))
+            if isinstance(holder, dict) and keyword not in holder:
+                holder[keyword] = {}
+                changes.append(
+                    Change(ChangeKind.KEPT, fault.pointer, f"An empty {keyword} is added, to the same effect.")
+                )
+    return tuple(changes)
 
 
 def _is_refused(document: Document, target: Target) -> bool:

@@ -4,6 +4,7 @@ from importlib import import_module
 
 from strictlab.errors import InputError
 from strictlab.vendors.editions import editions_of
+from strictlab.vendors.lone_calls import LONE_CALL
 from strictlab.vendors.tables import Target
 from strictlab.vendors.vendor import Api, Vendor
 
@@ -13,7 +14,7 @@ VENDORS: tuple[Vendor, ...] = tuple(import_module(f"{__name__}.{name}").VENDOR f
 TARGETS = {target.name: target for vendor in VENDORS for target in vendor.targets}
 MAIN_TARGETS = tuple(vendor.targets[0].name for vendor in VENDORS)
 APIS = tuple(api for vendor in VENDORS for api in vendor.apis)
-FORMATS = tuple(each for vendor in VENDORS for each in vendor.formats)
+FORMATS = (*(each for vendor in VENDORS for each in vendor.formats), LONE_CALL)
 STREAMS = tuple(each.stream for each in FORMATS if each.stream)
 ENVELOPES = tuple(each for vendor in VENDORS for each in vendor.envelopes)
 ENDINGS = {reason: ending for vendor in VENDORS for reason, ending in vendor.endings.items()}

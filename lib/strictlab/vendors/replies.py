@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
 from itertools import groupby
+from typing import NamedTuple
 
 from strictlab.errors import InputError
 from strictlab.jsondata.values import Json, to_json
@@ -40,6 +41,17 @@ _STATUS = {
 }
 
 
+class Call(NamedTuple):
+    name: str | None
+    arguments: Json
+    id: Json = None
+    namespace: str | None = None
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.namespace}.{self.name}" if self.namespace else self.name or ""
+
+
 @dataclass(frozen=True)
 class Reply:
     """One answer or one tool call. `stop_reason` and `detail` are in the vendor's own words.
@@ -56,6 +68,8 @@ class Reply:
     model: str | None = None
     id: str | None = None
     tool: str | None = None
+    call_id: str | None = None
+    """What the call's result must be sent back under. Some hosts give none."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
@@ -76,9 +90,12 @@ class Reply:
     def status(self) -> Status:
         return _STATUS.get(self.ending, Status.PROVIDER_ERROR)
 
-    def holding(self, text: str, calls: Iterable[tuple[str, Json]]) -> list["Reply"]:
+    def holding(self, text: str, calls: Iterable[Call]) -> list["Reply"]:
         """One reply for each tool call. Text beside a call is commentary, not the answer."""
-        called = [replace(self, tool=name or "", text=text_of(arguments)) for name, arguments in calls]
+        called = [
+            replace(self, tool=call.full_name, text=text_of(call.arguments), call_id=text_of(call.id) or None)
+            for call in calls
+        ]
         return called or [replace(self, text=text)]
 
 

@@ -40,6 +40,7 @@ class ToolForm:
     """Whether an entry of a list is written in this form."""
     array: Callable[[list[dict[str, Json]]], list[dict[str, Json]]] = list
     """From the entries, what goes under `tools`."""
+    has_namespaces: bool = False
     tries_strict: Citation | None = None
     """The evidence that it tries strict mode for a tool with no flag, if it does."""
 

@@ -35,6 +35,20 @@ def entry_of(tool: Place) -> Place | None:
     return None if entry.index is None else entry
 
 
+def group_around(entry: Place) -> Place | None:
+    """The entry of an outer list that holds this one: a namespace of OpenAI's, or Gemini's function declarations."""
+    group = entry.parent and entry.parent.parent
+    if not group or group.index is None or not entry.parent:
+        return None
+    return group if group.text("type") == "namespace" or entry.parent.key.lower().endswith("declarations") else None
+
+
+def built_in_names(listing: Place) -> list[str]:
+    """The names that a list's built-in tools take up."""
+    entries = [each for each in listing.children() if each.text("type") != "namespace" and is_built_in(each)]
+    return [each.text("name") for each in entries if each.text("name") and each.members.keys().isdisjoint(TOOL_KEYS)]
+
+
 def is_declared(place: Place) -> bool:
     """Whether it stands where a tool stands, so that its arguments need not look like a schema."""
     if not place.text("name") or place.members.get("type", "function") not in ("function", "custom"):

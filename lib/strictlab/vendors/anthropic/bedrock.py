@@ -4,7 +4,7 @@ from base64 import b64decode
 
 from strictlab.jsondata import syntax
 from strictlab.jsondata.values import Json
-from strictlab.vendors.replies import Ending, Reply, endings, failure, final_text, listed
+from strictlab.vendors.replies import Call, Ending, Reply, endings, failure, final_text, listed
 from strictlab.vendors.vendor import Envelope, Events, Format, Stream, opening_with
 
 # The other stop reasons of Converse are Anthropic's.
@@ -28,7 +28,9 @@ def _is_converse(body: dict[str, Json]) -> bool:
 def _read_converse(body: dict[str, Json]) -> list[Reply]:
     blocks = [block for block in listed(body["output"]["message"], "content") if "reasoningContent" not in block]
     uses = [block["toolUse"] for block in blocks if "toolUse" in block]
-    calls = [(use["name"], use["input"]) for use in uses if use.get("type") != "server_tool_use"]
+    calls = [
+        Call(use["name"], use["input"], use.get("toolUseId")) for use in uses if use.get("type") != "server_tool_use"
+    ]
     reason = body["stopReason"]
     reply = Reply(stop_reason=reason) if reason else Reply(ending=Ending.UNFINISHED)
     return reply.holding(final_text(map(_text_in, blocks)), calls)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from strictlab.jsondata.values import Json
 from strictlab.vendors.anthropic import streams
-from strictlab.vendors.replies import Ending, Reply, endings, failure, final_text, listed
+from strictlab.vendors.replies import Call, Ending, Reply, endings, failure, final_text, listed
 from strictlab.vendors.vendor import Envelope, Format
 
 ENDINGS = endings(
@@ -26,7 +26,7 @@ def _read_message(body: dict[str, Json]) -> list[Reply]:
     said = [block for block in blocks if block["type"] not in ("thinking", "redacted_thinking")]
     # Citations split one answer over several blocks.
     text = final_text(block["text"] if block["type"] == "text" else None for block in said)
-    calls = [(block["name"], block["input"]) for block in blocks if block["type"] == "tool_use"]
+    calls = [Call(block["name"], block["input"], block.get("id")) for block in blocks if block["type"] == "tool_use"]
     return replace(reply, model=body.get("model"), id=body.get("id")).holding(text, calls)
 
 

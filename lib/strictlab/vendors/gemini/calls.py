@@ -6,28 +6,29 @@ from itertools import pairwise
 from strictlab.jsondata import syntax
 from strictlab.jsondata.values import Json, show
 from strictlab.vendors.gemini.fields import field
+from strictlab.vendors.replies import Call
 
 _STEP = re.compile(r"""\.([^.\[]+)|\[(\d+)\]|\['((?:[^'\\]|\\.)*)'\]|\[("(?:[^"\\]|\\.)*")\]""")
 
 
-def calls_in(parts: list[dict[str, Json]]) -> tuple[list[tuple[str, Json]], bool]:
-    """Each call's name and arguments, and whether all of them were sent to their end."""
-    calls: list[tuple[str, Json]] = []
+def calls_in(parts: list[dict[str, Json]]) -> tuple[list[Call], bool]:
+    """The calls, and whether all of them were sent to their end."""
+    calls: list[Call] = []
     is_open, was_cut = False, False
     for part in parts:
         piece = field(part, "functionCall")
         if piece is None:
             continue
         name = piece.get("name") or ""
-        if is_open and name not in ("", calls[-1][0]):
+        if is_open and name not in ("", calls[-1].name):
             is_open, was_cut = False, True
         more = field(piece, "partialArgs") or []
         if is_open:
-            calls[-1][1].update(piece.get("args") or {})
+            calls[-1].arguments.update(piece.get("args") or {})
         elif name or more or piece.get("args"):
-            calls.append((name, dict(piece.get("args") or {})))
+            calls.append(Call(name, dict(piece.get("args") or {}), piece.get("id")))
         for argument in more:
-            _add(calls[-1][1], argument)
+            _add(calls[-1].arguments, argument)
         is_open = bool(calls and field(piece, "willContinue"))
     return calls, not (is_open or was_cut)
 

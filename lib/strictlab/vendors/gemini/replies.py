@@ -7,7 +7,7 @@ from strictlab.jsondata.values import Json
 from strictlab.vendors.gemini import streams
 from strictlab.vendors.gemini.calls import calls_in
 from strictlab.vendors.gemini.fields import field, is_content
-from strictlab.vendors.replies import Ending, Reply, endings, failure, listed
+from strictlab.vendors.replies import Call, Ending, Reply, endings, failure, listed
 from strictlab.vendors.vendor import Envelope, Format
 
 _BLOCKS = (
@@ -43,7 +43,7 @@ def _has_interaction_steps(body: dict[str, Json]) -> bool:
 
 
 def _read_interaction(body: dict[str, Json]) -> list[Reply]:
-    text, calls, errors = "", list[tuple[str, Json]](), listed(body, "errors")
+    text, calls, errors = "", list[Call](), listed(body, "errors")
     is_running = False
     for step in listed(body, "steps"):
         if step["type"] == "model_output":
@@ -53,7 +53,7 @@ def _read_interaction(body: dict[str, Json]) -> list[Reply]:
         elif step["type"] == "user_input":
             text, calls = "", []
         elif step["type"] == "function_call":
-            calls.append((step["name"], step.get("arguments") or {}))
+            calls.append(Call(step["name"], step.get("arguments") or {}, step.get("id")))
         elif step["type"] == "function_result":
             calls = []
         is_running = step["type"] == "model_output" or (is_running and step["type"] == "thought")

@@ -5,7 +5,10 @@ from strictlab.vendors.vendor import Api, Declaration, Request, ToolForm
 
 _ROOT = "https://generativelanguage.googleapis.com/v1"
 _MODEL = "gemini-3.8-flash"
-_PARAMETERS = ("parameters", "parametersJsonSchema", "parameters_json_schema")
+_FIELDS = frozenset(
+    "name description behavior parameters parametersJsonSchema parameters_json_schema response responseJsonSchema "
+    "response_json_schema".split()
+)
 EXAMPLE = f"""\
 from google import genai
 import strictlab as sl
@@ -29,11 +32,17 @@ def _content_tool(tool: Declaration) -> dict[str, Json]:
     return {"name": tool.name, "description": tool.description or tool.name, field: tool.schema}
 
 
+def _content_array(entries: list[dict[str, Json]]) -> list[dict[str, Json]]:
+    """Built-in tools, which have no name, stand beside the functions."""
+    functions = [each for each in entries if "name" in each]
+    return [{"functionDeclarations": functions}, *(each for each in entries if "name" not in each)]
+
+
 _INTERACTION_TOOLS = ToolForm(_interaction_tool, lambda entry: entry.get("type") == "function" and "name" in entry)
 _CONTENT_TOOLS = ToolForm(
     _content_tool,
-    lambda entry: "type" not in entry and not entry.keys().isdisjoint(_PARAMETERS),
-    lambda entries: [{"functionDeclarations": entries}],
+    lambda entry: "name" in entry and entry.keys() <= _FIELDS,
+    _content_array,
 )
 
 

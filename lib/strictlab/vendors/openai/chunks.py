@@ -80,7 +80,7 @@ class _Choice:
 
     def whole(self) -> dict[str, Json]:
         calls = [
-            {call.kind: {"name": call.name, "arguments": call.arguments, "input": call.arguments}}
+            {"id": call.id, call.kind: {"name": call.name, "arguments": call.arguments, "input": call.arguments}}
             for call in self.calls
         ]
         return {**self.ending, "message": {"content": self.content, "refusal": self.refusal, "tool_calls": calls}}

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from strictlab.jsondata.values import Json
 from strictlab.vendors.openai import chunks, streams
-from strictlab.vendors.replies import Ending, Reply, endings, failure, listed
+from strictlab.vendors.replies import Call, Ending, Reply, endings, failure, listed
 from strictlab.vendors.vendor import Envelope, Format
 
 ENDINGS = endings(
@@ -18,6 +18,7 @@ ENDINGS = endings(
     }
 )
 _CUT_OR_BLOCKED = (Ending.TOKEN_LIMIT, Ending.FILTERED, Ending.REFUSAL)
+_RUN_BY_THE_CALLER = ("local_shell_call", "shell_call", "computer_call", "apply_patch_call")
 _ITEM_TYPES = ("message", "function_call", "custom_tool_call", "reasoning")
 
 
@@ -34,11 +35,11 @@ def _reply(body: dict[str, Json], reason: str | None, refusals: list[str], error
     return replace(reply, model=body.get("model") or None, id=body.get("id") or None)
 
 
-def _function_call(function: dict[str, Json]) -> tuple[str, Json]:
+def _function_call(function: dict[str, Json], call_id: Json) -> Call:
     """Hosts write an empty string for a call that takes no arguments."""
     arguments = function.get("arguments")
     is_empty = arguments == "" and function.get("status") != "incomplete"
-    return function.get("name") or "", {} if is_empty else arguments
+    return Call(function.get("name"), {} if is_empty else arguments, call_id, function.get("namespace"))
 
 
 def _is_response(body: dict[str, Json]) -> bool:
@@ -52,6 +53,8 @@ def _is_response(body: dict[str, Json]) -> bool:
 
 def _read_response(body: dict[str, Json]) -> list[Reply]:
     texts, refusals, calls = [], [], []
+    # The vendor can also run such a tool itself, and then sends its output too.
+    answered = {item.get("call_id") for item in listed(body, "output") if item["type"].endswith("_call_output")}
     for item in listed(body, "output"):
         if item["type"] == "message":
             parts = listed(item, "content")
@@ -59,9 +62,12 @@ def _read_response(body: dict[str, Json]) -> list[Reply]:
             if item.get("phase") in (None, "final_answer"):
                 texts += [part["text"] for part in parts if part["type"] == "output_text"]
         elif item["type"] == "function_call":
-            calls.append(_function_call(item))
+            calls.append(_function_call(item, item.get("call_id")))
         elif item["type"] == "custom_tool_call":
-            calls.append((item["name"], item["input"]))
+            calls.append(Call(item["name"], item["input"], item.get("call_id"), item.get("namespace")))
+        elif item["type"] in _RUN_BY_THE_CALLER and item.get("call_id") not in answered:
+            action = item.get("action") or item.get("actions") or item.get("operation")
+            calls.append(Call(item["type"].removesuffix("_call"), action, item.get("call_id")))
     reason = body.get("status")
     if reason == "incomplete":
         detail = (body.get("incomplete_details") or {}).get("reason")
@@ -100,17 +106,17 @@ def _finish_reason(choice: dict[str, Json]) -> str | None:
     return choice.get("finish_reason") or None
 
 
-def _chat_calls(message: dict[str, Json]) -> list[tuple[str, Json]]:
+def _chat_calls(message: dict[str, Json]) -> list[Call]:
     """Some hosts fill every field of a message, with empty text where it has nothing to say."""
     calls = []
     for call in listed(message, "tool_calls") or [{"function": message.get("function_call")}]:
         function, custom = call.get("function") or {}, call.get("custom") or {}
         if function.get("name") or function.get("arguments"):
-            calls.append(_function_call(function))
+            calls.append(_function_call(function, call.get("id")))
         elif custom.get("name") or custom.get("input"):
-            calls.append((custom["name"], custom["input"]))
+            calls.append(Call(custom["name"], custom["input"], call.get("id")))
         elif call.get("id"):
-            calls.append(("", None))
+            calls.append(Call("", None, call["id"]))
     return calls
 
 

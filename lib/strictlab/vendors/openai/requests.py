@@ -69,7 +69,10 @@ def _one_call_at_a_time(target: str) -> dict[str, Json]:
 _TARGETS = ("openai", "openai-ft")
 _FUNCTIONS = Citation("https://developers.openai.com/api/docs/guides/function-calling", "2026-11", Evidence.DOCUMENTED)
 _RESPONSES_TOOLS = ToolForm(
-    _responses_tool, lambda entry: entry.get("type") == "function" and "name" in entry, tries_strict=_FUNCTIONS
+    _responses_tool,
+    lambda entry: entry.get("type") == "function" and "name" in entry,
+    has_namespaces=True,
+    tries_strict=_FUNCTIONS,
 )
 _CHAT_TOOLS = ToolForm(_chat_tool, lambda entry: "function" in entry)
 APIS = (

@@ -155,7 +155,7 @@ class Reader:
             else:
                 value = self._evaluator.value(site.code, place.scope)
             return value if isinstance(value, Type) else None
-        value = self._evaluator.value(site.code, place.scope)
+        value = {} if site.takes_nothing else self._evaluator.value(site.code, place.scope)
         if isinstance(value, dict):
             value = Type("object", span, shape=value)
         if not isinstance(value, Type):

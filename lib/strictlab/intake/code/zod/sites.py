@@ -1,7 +1,7 @@
 """The ways in which source declares a schema or hands one to an SDK."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tree_sitter import Node
 
@@ -43,6 +43,8 @@ class Site:
     is_list: bool = False
     """Whether the AI SDK asks for an array of this schema."""
     strict: bool | None = None
+    takes_nothing: bool = False
+    """A tool with no schema. `code` is then any part of its declaration."""
 
 
 def is_zod(node: Node, scope: Scope, depth: int = 0) -> bool:
@@ -150,16 +152,23 @@ def _in_arguments(place: Place) -> Iterator[Site]:
     callee, arguments = _callee(place.node), parts(place.node.children[-1])
     if callee in _FORMATS and len(arguments) > 1:
         yield Site(place, place.name, arguments[0], given_name=arguments[1])
-    elif callee == "tool" and len(arguments) > 2:
-        # MCP's `tool(name, description?, shape?, annotations?, handler)`.
-        name, *middle, _ = arguments
-        description = None
+    elif callee == "tool" and len(arguments) > 1:
+        yield from _of_mcp_tool(place, *arguments[:-1])
+
+
+def _of_mcp_tool(place: Place, name: Node, *middle: Node) -> Iterator[Site]:
+    """MCP's `tool(name, description?, shape?, annotations?, handler)`."""
+    description, is_named = None, _written(name, place.scope).type in _STRINGS
+    if middle:
         first = _written(middle[0], place.scope)
         is_last_two = len(middle) > 1 and first.type != "object" and not is_zod(first, place.scope)
         if first.type in _STRINGS or is_last_two:
-            description = middle.pop(0)
-        if middle and not any(key.endswith("Hint") for key in members_of(middle[0])):
-            yield Site(place, place.name, middle[0], given_name=name, description=description, is_tool=True)
+            description, middle = middle[0], middle[1:]
+    site = Site(place, place.name, name, given_name=name, description=description, is_tool=True)
+    if middle and not any(key.endswith("Hint") for key in members_of(middle[0])):
+        yield replace(site, code=middle[0])
+    elif is_named:
+        yield replace(site, takes_nothing=True)
 
 
 def _in_options(place: Place) -> Iterator[Site]:
@@ -175,6 +184,12 @@ def _in_options(place: Place) -> Iterator[Site]:
     others = [value for key, value in members.items() if key not in _TOOL_KEYS + _OUTPUT_KEYS]
     if not is_known and others and all(is_zod(each, scope) for each in others):
         # A shape, with a property that happens to be called `schema` or `parameters`.
+        return
+    has_spread = any(each.type == "spread_element" for each in parts(place.node))
+    if callee in _TOOL_MAKERS and description and not has_spread and members.keys().isdisjoint([*_TOOL_KEYS, "schema"]):
+        yield Site(
+            whole, place.name, description, given_name=name, description=description, is_tool=True, takes_nothing=True
+        )
         return
     for key in (*_TOOL_KEYS, *_OUTPUT_KEYS):
         if key not in members or (key in ("args", "input") and not description):
