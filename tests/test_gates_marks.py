@@ -183,9 +183,9 @@ def test_the_first_screen_has_both_answers_and_an_edit_leaves_the_charts(tab, ur
     settle(page)
     chart.evaluate("svg => svg.dataset.kept = 'yes'")
     type_into(page, "output", '{"order_id": "A-17", "action": "refund", "amount": 70}')
-    click_on(page.get_by_role("button", name="rules line 15"))
+    click_on(page.get_by_role("button", name="rules line 17"))
     expect(editor(page, "rules")).to_be_focused()
-    shows(page, "Line 15: ! Not true: 70 <= 50")
+    shows(page, "Line 17: ! Not true: 70 <= 50")
     expect(chart).to_have_attribute("data-kept", "yes")
 
 

@@ -48,6 +48,11 @@ TRUE = [
     "date('2027-03-01') - date('2027-02-28T12:00Z') == 0.5 and date('2027-02-28') + 1 == date('2027-03-01')",
     "date('2027-01-01T09:00+09:00') <= min([date('2027-01-01')])",
     "output.big > 5",
+    "zip([1, 2], 'ab') == [[1, 'a'], [2, 'b']] and enumerate('ab', start=1) == [[1, 'a'], [2, 'b']]",
+    "range(3) == [0, 1, 2] and range(5, 0, -2) == [5, 3, 1] and reversed('ab') == list('ba') and 'abc'[::-2] == 'ca'",
+    "int('-07') == -7 and int('Z', base=36) == 35 and int(-1.9) == -1 and divmod(14, 10) == [1, 4] and ord('A') == 65",
+    "isdigit('07') and not isdigit('') and isalpha('é') and replace('a b c', ' ', '') == 'abc'",
+    "[k + str(v) for k, v in items(output.items[0])] == ['p0.1']",
 ]
 
 
@@ -189,8 +194,7 @@ def rule_with(line):
         (rule_with("require: __import__('os') == 1"), 3, "no function __import__"),
         (rule_with("require: len(1, 2) == 1"), 3, "Wrong arguments"),
         (rule_with("require: 9 ** 9 ** 9 > 1"), 3, "do not have this syntax"),
-        (rule_with("require: output[::2] == 1"), 3, "no step"),
-        (rule_with("require: all(true for facts in output)"), 3, "one new name"),
+        (rule_with("require: all(true for facts in output)"), 3, "new names"),
         (rule_with("require: " + "1+" * 20_000 + "1"), 3, "2,000 characters"),
         (rule_with("require: " + "-" * 500 + "1"), 3, "100 levels"),
         ('{"business": [\n{"code": "a",\n"require": "1 +"}]}', 3, "broken"),
@@ -224,7 +228,17 @@ EXPRESSIONS = st.recursive(
         ),
         st.builds(
             str.format,
-            st.sampled_from(["{}[{}]", "{}[{}:]", "[{}, {}]", "all({} for x in {})", "[{} for x in {}]"]),
+            st.sampled_from(
+                [
+                    "{}[{}]",
+                    "{}[{}:]",
+                    "{}[::{}]",
+                    "[{}, {}]",
+                    "all({} for x in {})",
+                    "[{} for x in {}]",
+                    "all({} for _, x in {})",
+                ]
+            ),
             inner,
             inner,
         ),

@@ -23,5 +23,6 @@ steps:
         business:
           - code: ends_before_it_begins
             require: output.leaves > output.arrives
+            feedback: The day of leaving must be later than the day of arrival.
             at: /leaves
     expect: {stopped_at: business, code: ends_before_it_begins}

@@ -12,6 +12,7 @@ example:
 business:
   - code: lines_out_of_order
     require: all(c.start_line <= c.end_line for c in output.citations)
+    feedback: In each citation, start_line must not be after end_line.
   - code: quote_not_in_source
     when: all(c.start_line <= c.end_line for c in output.citations)
     require: >
@@ -19,6 +20,7 @@ business:
       and c.end_line <= len(lines(facts.sources[c.source]))
       and c.quote in join(lines(facts.sources[c.source])[c.start_line - 1:c.end_line], "\n")
       for c in output.citations)
+    feedback: Cite only the sources that you were given, and copy each quote exactly from the lines that you name.
   - code: amount_not_in_quote
     when: output.status == "answered"
     # A quote can start in the middle of a number, so the source must give the amount too.
@@ -26,6 +28,7 @@ business:
       output.amount in [n for c in output.citations for n in numbers(c.quote)
       if c.source not in facts.sources or n in numbers(facts.sources[c.source])]
     message: No quote gives this amount.
+    feedback: The amount must be a number that one of your quotes states in full.
 authorization:
   - code: source_not_permitted
     require: all(c.source in principal.may_read for c in output.citations)

@@ -6,11 +6,13 @@ example:
 business:
   - code: wrong_order
     require: output.order_id == facts.order.id
+    feedback: Use the id of the order that the customer is asking about, exactly as it is written.
   - code: amount_exceeds_remaining
     when: output.action == "refund"
     require: output.amount <= min(facts.order.paid - facts.order.refunded, facts.policy.limit)
     at: /amount
     otherwise: reject
+    feedback: The amount is more than can be refunded on this order. If you are unsure of it, use the action ask.
 authorization:
   - code: over_approval_limit
     when: output.action == "refund"

@@ -10,11 +10,12 @@ from strictlab.adapting.changes import ChangeKind
 from strictlab.errors import InputError
 from strictlab.gates import repair as repairs
 from strictlab.gates import restoring
+from strictlab.gates.expressions.own_functions import OwnFunctions
 from strictlab.gates.expressions.values import Scope
 from strictlab.gates.report import Action, Gate, GateStatus, Problem, Report, Verdict, feedback_for
 from strictlab.gates.response_gate import judge_reply, stop
 from strictlab.gates.rule_gate import Failure, RuleGate
-from strictlab.gates.rules_file import RulesFile, read_rules
+from strictlab.gates.rules_file import RulesFile, rules_of
 from strictlab.gates.schema_gate import SchemaGate
 from strictlab.gates.tool_lists import holds_tools
 from strictlab.jsondata import syntax
@@ -59,20 +60,20 @@ class Contract:
         *,
         tool: str | bool | None = None,
         quote_validators: bool = False,
+        functions: OwnFunctions | None = None,
     ) -> None:
         """`tool` is the name of the tool that the schema belongs to. A call to any other is rejected. True stands
         for a tool of any name. In place of the schema you can give a list of tools, and `tool` then picks one of them.
 
         With `quote_validators`, the messages of a class's own validators go into the feedback, whatever they quote.
+        `functions` are your own, by the names under which the rules call them.
         """
         if holds_tools(schema):
             raise InputError(f"{type(self).__name__} takes one schema.", "Give a list of tools to Contract itself.")
         self.tool = tool
         self._name = tool if isinstance(tool, str) else None
         self.document = load(schema)
-        if not isinstance(rules, RulesFile):
-            rules = RulesFile() if rules is None else read_rules(rules, [self._name] if self._name else [])
-        self._use_rules(rules.for_tool(self._name))
+        self._use_rules(rules_of(rules, [self._name] if self._name else [], functions).for_tool(self._name))
         self.schema_gate = SchemaGate(self.document)
         self._class_gate = None
         if self.document.adapter:

@@ -59,6 +59,7 @@ class Problem:
     path: str = ""
     """The pointer, with `*` for each key that the schema does not name."""
     expected: str = ""
+    """What the model is told of it: what the schema asks for, or a rule's own feedback."""
     working: str = ""
     """A failed rule with its values filled in."""
     line: int | None = None
@@ -81,7 +82,7 @@ class Report:
     gates: Mapping[Gate, GateStatus] = field(default_factory=dict)
     next_action: Action = Action.PROCEED
     feedback: str = ""
-    """What to tell the model. It holds paths, codes and allowed values, and none of the model's text."""
+    """What to tell the model. It holds paths, codes, allowed values and rules' feedback, and none of its own text."""
     tool: str | None = None
     """The tool that the output is for, under the name that you gave it. It is never a name that the model made up."""
 

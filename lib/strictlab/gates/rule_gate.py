@@ -1,17 +1,18 @@
 """Gates 3 and 4: run a list of rules, and fail closed."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
-from strictlab.gates.expressions.compiler import Evaluate
-from strictlab.gates.expressions.functions import truth
-from strictlab.gates.expressions.slips import find_slips
-from strictlab.gates.expressions.values import MAX_STEPS, RuleError, Scope, Value
+from strictlab.gates.expressions.operands import truth
+from strictlab.gates.expressions.slips import Slip, held_against
+from strictlab.gates.expressions.values import MAX_STEPS, Evaluate, RuleError, Scope, Value
 from strictlab.gates.report import Action, Gate, Problem, Verdict
 from strictlab.gates.rules_file import OUTCOMES, Rule
 from strictlab.schema.shapes import Shape
 
 _ACTIONS = {Verdict.ESCALATE: Action.ESCALATE, Verdict.NEEDS_INFO: Action.ASK_USER}
 _URGENCY = (Action.STOP, Action.FETCH_FACTS, Action.ESCALATE, Action.REGENERATE, Action.ASK_USER)
+_NEVER_SENT = "Its feedback is never sent, since only a business rule that rejects leads to a retry."
 
 
 class Failure(NamedTuple):
@@ -33,10 +34,12 @@ class RuleGate:
         self.gate = gate
         self.warnings: list[str] = []
         self._compiled: list[tuple[Rule, Evaluate | None, Evaluate]] = []
-        for rule in rules:
-            slips = [slip for expression in rule.expressions for slip in find_slips(expression, root)]
+        for written in rules:
+            rule, slips = _for_schema(written, root)
             place = f"Line {rule.line}, rule" if rule.line else "Rule"
             self.warnings += [f"{place} {rule.code}: {slip.words}" for slip in slips]
+            if rule.feedback and self._action_for(rule) is not Action.REGENERATE:
+                self.warnings.append(f"{place} {rule.code}: {_NEVER_SENT}")
             if certain := [slip.words for slip in slips if slip.is_certain]:
                 self._compiled.append((rule, None, _always_failing(" ".join(certain))))
             else:
@@ -83,13 +86,23 @@ class RuleGate:
     def _broken(self, rule: Rule, names: dict[str, Value]) -> Failure:
         working = rule.require.working(names)
         message = f"{rule.message} Not true: {working}".lstrip()
+        action = self._action_for(rule)
+        expected = rule.feedback if action is Action.REGENERATE else ""
+        return Failure(rule.otherwise, action, (Problem(rule.code, rule.at, message, rule.at, expected, working),))
+
+    def _action_for(self, rule: Rule) -> Action:
         rejection = Action.REGENERATE if self.gate is Gate.BUSINESS else Action.STOP
-        problem = Problem(rule.code, rule.at, message, rule.at, "", working)
-        return Failure(rule.otherwise, _ACTIONS.get(rule.otherwise, rejection), (problem,))
+        return _ACTIONS.get(rule.otherwise, rejection)
 
     def _unevaluated(self, rule: Rule, error: RuleError) -> Failure:
         problem = Problem(rule.code, rule.at, f"The rule could not be evaluated. {error.reason}", rule.at)
         return Failure(Verdict.REJECT, _action_for_missing(error.source), (problem,))
+
+
+def _for_schema(rule: Rule, root: list[Shape]) -> tuple[Rule, list[Slip]]:
+    when, slips = held_against(rule.when, root) if rule.when else (None, [])
+    require, more_slips = held_against(rule.require, root)
+    return replace(rule, when=when, require=require), slips + more_slips
 
 
 def _always_failing(reason: str) -> Evaluate:

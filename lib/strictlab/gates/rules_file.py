@@ -9,6 +9,7 @@ from strictlab import limits
 from strictlab.errors import InputError
 from strictlab.gates.expressions.compiler import did_you_mean
 from strictlab.gates.expressions.expression import Expression, first_output_field
+from strictlab.gates.expressions.own_functions import OwnFunctions, checked
 from strictlab.gates.report import Gate, Verdict
 from strictlab.intake.relaxed import Parsed, read_blocks
 from strictlab.jsondata import pointers
@@ -17,7 +18,7 @@ from strictlab.jsondata.values import Json, clip, show, to_json
 OUTCOMES = (Verdict.REJECT, Verdict.ESCALATE, Verdict.NEEDS_INFO)
 """From the one that outranks all to the one that outranks none."""
 _SECTIONS = ("example", Gate.BUSINESS, Gate.AUTHORIZATION)
-_RULE_KEYS = ("code", "require", "when", "at", "message", "otherwise", "tool")
+_RULE_KEYS = ("code", "require", "when", "at", "message", "feedback", "otherwise", "tool")
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Rule:
     """In the order of `expressions`."""
     tools: tuple[str, ...] = ()
     """The tools that it is for. With none, it is for every output."""
+    feedback: str = ""
+    """Words for the model. Nothing is filled in, so they tell only what their author wrote."""
 
     def is_for(self, tool: str | None) -> bool:
         return not self.tools or tool in self.tools
@@ -61,14 +64,23 @@ class RulesFile:
         return RulesFile(kept, self.example)
 
 
-def read_rules(text: str, tools: Collection[str] = ()) -> RulesFile:
-    """`tools` are the names that a rule may give as its tool."""
+def rules_of(rules: str | RulesFile | None, tools: Collection[str], functions: OwnFunctions | None) -> RulesFile:
+    functions = checked(functions)
+    if not isinstance(rules, RulesFile):
+        return RulesFile() if rules is None else read_rules(rules, tools, functions)
+    if functions:
+        raise InputError("These rules have been read already, so they take no functions.", "Give their text.")
+    return rules
+
+
+def read_rules(text: str, tools: Collection[str] = (), functions: OwnFunctions | None = None) -> RulesFile:
+    """`tools` are the names that a rule may give as its tool, and `functions` are the caller's own."""
     if not isinstance(text, str):
         raise InputError(f"rules must be the text of a rules file, not {type(text).__name__}.")
     limits.RULES_SIZE.enforce(len(text))
     whole = RulesFile()
     for parsed in read_blocks(text, (*_SECTIONS, *_RULE_KEYS)):
-        part = _read_part(parsed, tools)
+        part = _read_part(parsed, tools, functions or {})
         for gate, rules in part.gates.items():
             whole.gates.setdefault(gate, []).extend(rules)
         if repeated := sorted(whole.example.keys() & part.example.keys()):
@@ -77,7 +89,7 @@ def read_rules(text: str, tools: Collection[str] = ()) -> RulesFile:
     return RulesFile({gate: whole.gates[gate] for gate in Gate if gate in whole.gates}, whole.example)
 
 
-def _read_part(parsed: Parsed, tools: Collection[str]) -> RulesFile:
+def _read_part(parsed: Parsed, tools: Collection[str], functions: OwnFunctions) -> RulesFile:
     """The whole file, or what one Markdown fence of it holds."""
     data = {} if parsed.value is None else parsed.value
     try:
@@ -90,7 +102,7 @@ def _read_part(parsed: Parsed, tools: Collection[str]) -> RulesFile:
             if not isinstance(entries, list):
                 raise InputError(f"{gate} must be a list of rules.", "Start each rule with a dash.", pointer=f"/{gate}")
             places = [f"/{gate}/{index}" for index in range(len(entries))]
-            rules = [_rule(entry, at, parsed, tools) for entry, at in zip(entries, places, strict=True)]
+            rules = [_rule(entry, at, parsed, tools, functions) for entry, at in zip(entries, places, strict=True)]
             # An empty authorization section is not the same as none: it allows nothing.
             if rules or (gate is Gate.AUTHORIZATION and gate in data):
                 gates[gate] = rules
@@ -118,7 +130,7 @@ def _at(pointer: str) -> Iterator[None]:
         raise
 
 
-def _rule(entry: Json, pointer: str, parsed: Parsed, tools: Collection[str]) -> Rule:
+def _rule(entry: Json, pointer: str, parsed: Parsed, tools: Collection[str], functions: OwnFunctions) -> Rule:
     _check_keys(entry, pointer, _RULE_KEYS, "A rule")
     texts: dict[str, str] = {}
     for key in ("code", "require", *entry):
@@ -130,13 +142,15 @@ def _rule(entry: Json, pointer: str, parsed: Parsed, tools: Collection[str]) -> 
     expressions: dict[str, Expression] = {}
     for key in sorted(texts.keys() & {"when", "require"}):
         with _at(f"{pointer}/{key}"):
-            expressions[key] = Expression(texts[key])
+            expressions[key] = Expression(texts[key], functions)
     require = expressions["require"]
     at = texts.get("at", first_output_field(require.tree))
     otherwise = Verdict(texts.get("otherwise", Verdict.REJECT))
     when, message = expressions.get("when"), texts.get("message", "")
     lines = tuple(parsed.line_of(f"{pointer}/{key}") for key in ("when", "require") if key in expressions)
-    return Rule(texts["code"], require, when, at, message, otherwise, parsed.line_of(pointer), lines, named)
+    # The feedback has one line for each problem.
+    feedback = " ".join(texts.get("feedback", "").split())
+    return Rule(texts["code"], require, when, at, message, otherwise, parsed.line_of(pointer), lines, named, feedback)
 
 
 def _tools(given: Json, known: Collection[str]) -> tuple[str, ...]:

@@ -7,11 +7,12 @@ from weakref import WeakKeyDictionary
 from strictlab.adapting.adaptation import Adaptation, read_sent_to
 from strictlab.errors import CannotAdapt, InputError
 from strictlab.gates.contract import Contract, SentTo, wrong_tool
+from strictlab.gates.expressions.own_functions import OwnFunctions
 from strictlab.gates.report import Gate, Report
 from strictlab.gates.response_gate import judge_reply, stop
 from strictlab.gates.restoring import Restored
 from strictlab.gates.rule_gate import Failure
-from strictlab.gates.rules_file import RulesFile, read_rules
+from strictlab.gates.rules_file import RulesFile, rules_of
 from strictlab.intake.subjects import Subject
 from strictlab.jsondata.values import Json, clip, show
 from strictlab.toolsets.adapting import Toolset, adapt_tools
@@ -37,6 +38,7 @@ class ToolListContract(Contract):
         *,
         tool: str | bool | None = None,
         quote_validators: bool = False,
+        functions: OwnFunctions | None = None,
     ) -> None:
         super().__init__(False, tool=tool)
         self._own_set = schema if isinstance(schema, Toolset) else None
@@ -46,7 +48,7 @@ class ToolListContract(Contract):
             # A request's output format is no tool, but it does share their limits.
             if subject.is_tool:
                 self._named.setdefault(subject.name, []).append(subject)
-        self._use_rules(RulesFile() if rules is None else read_rules(rules, self._named))
+        self._use_rules(rules_of(rules, self._named, functions))
         self._quote_validators = quote_validators
         self._contracts: dict[Subject, Contract | Failure] = {}
         self._sets: dict[str, Toolset | None] = {}
@@ -233,7 +235,7 @@ class _Tool(Contract):
 def rules_among(text: str | None, subjects: Sequence[Subject]) -> RulesFile:
     """Rules that may name any tool among these."""
     names = dict.fromkeys(each.name for each in subjects if each.named.is_tool)
-    return RulesFile() if text is None else read_rules(text, names)
+    return rules_of(text, names, None)
 
 
 def contract_for_one(chosen: Subject, subjects: Sequence[Subject], rules: str | None) -> Contract:

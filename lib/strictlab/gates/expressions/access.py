@@ -88,10 +88,13 @@ def items_of(scope: Scope, value: Value) -> list[Value]:
     return [item if type(item) in _NEEDS_NO_CHECK else scope.admit_item(item) for item in value]
 
 
-def part(holder: Value, start: Value, stop: Value, scope: Scope) -> Value:
+def part(holder: Value, start: Value, stop: Value, step: Value, scope: Scope) -> Value:
     if type(holder) not in (list, str):
         raise RuleError(f"Cannot slice {describe(holder)}.")
-    result = holder[None if start is None else whole(start) : None if stop is None else whole(stop)]
+    start, stop, step = (None if each is None else whole(each) for each in (start, stop, step))
+    if step == 0:
+        raise RuleError("The step of a slice cannot be 0.")
+    result = holder[start:stop:step]
     scope.spend(len(result) // 10)
     return result
 

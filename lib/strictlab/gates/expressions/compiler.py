@@ -4,23 +4,24 @@ import ast
 import inspect
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from decimal import Decimal
 from difflib import get_close_matches
 
 from strictlab import limits
 from strictlab.errors import InputError
-from strictlab.gates.expressions import access
+from strictlab.gates.expressions import access, loops
 from strictlab.gates.expressions.equality import check_ordered, equal
-from strictlab.gates.expressions.functions import FUNCTIONS, truth
-from strictlab.gates.expressions.values import NUMBERS, Scope, Value, calculate
+from strictlab.gates.expressions.functions import FUNCTIONS
+from strictlab.gates.expressions.operands import truth
+from strictlab.gates.expressions.own_functions import OwnFunctions, guarded
+from strictlab.gates.expressions.values import CONSTANTS, INPUTS, NUMBERS, Evaluate, Scope, Value, calculate
 
-INPUTS = ("output", "input", "facts", "principal")
-CONSTANTS = {"null": None, "true": True, "false": False}
 _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"}
 _ORDERINGS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
-
-Evaluate = Callable[[Scope], Value]
+_NAMED_ARGUMENTS = {("zip", "strict"), ("enumerate", "start"), ("int", "base")}
+_OWN_FUNCTIONS = "A function of your own works only in Python, where it needs functions= in sl.Contract."
 
 
 def did_you_mean(word: str, known: list[str]) -> str:
@@ -35,8 +36,10 @@ def function_and_operands(call: ast.Call) -> tuple[str, list[ast.expr]]:
 
 
 class Compiler:
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, functions: OwnFunctions, text_loops: Collection[int]) -> None:
         self.source = source
+        self.functions = functions
+        self.text_loops = text_loops
         self.inputs: set[str] = set()
         self.variables: list[str] = []
 
@@ -79,7 +82,7 @@ class Compiler:
             case ast.IfExp():
                 test, then, otherwise = map(self.compile, (node.test, node.body, node.orelse))
                 return lambda scope: then(scope) if truth(test(scope)) else otherwise(scope)
-            case ast.Call(keywords=[]):
+            case ast.Call():
                 return self._call(node)
             case ast.ListComp() | ast.GeneratorExp():
                 return self._comprehension(node)
@@ -106,10 +109,9 @@ class Compiler:
         if not isinstance(node.slice, ast.Slice):
             key = self.compile(node.slice)
             return lambda scope: access.member(base(scope), key(scope), label, scope)
-        if node.slice.step:
-            raise InputError(f"A slice takes no step: {self.text_of(node)}")
-        start, stop = (self.compile(end) if end else _constant(None) for end in (node.slice.lower, node.slice.upper))
-        return lambda scope: access.part(base(scope), start(scope), stop(scope), scope)
+        bounds = (node.slice.lower, node.slice.upper, node.slice.step)
+        start, stop, step = (self.compile(each) if each else _constant(None) for each in bounds)
+        return lambda scope: access.part(base(scope), start(scope), stop(scope), step(scope), scope)
 
     def _comparison(self, node: ast.Compare) -> Evaluate:
         """`a < b < c` is `a < b and b < c`, with `b` worked out once."""
@@ -124,14 +126,18 @@ class Compiler:
 
     def _call(self, node: ast.Call) -> Evaluate:
         name, operands = function_and_operands(node)
-        if name not in FUNCTIONS:
-            remedy = did_you_mean(name, list(FUNCTIONS)) or f"The functions are: {', '.join(FUNCTIONS)}."
-            raise InputError(f"There is no function {name}.", remedy)
-        function, arguments = FUNCTIONS[name], [self.compile(operand) for operand in operands]
+        function = self._function(name)
+        arguments, named = [self.compile(operand) for operand in operands], self._named_arguments(name, node)
         try:
-            inspect.signature(function).bind(None, *arguments)
+            self._check_arguments(name, arguments, named)
         except TypeError as error:
             raise InputError(f"Wrong arguments in {self.text_of(node)}: {error}.") from None
+        if name == "zip" and loops.are_offsets_of_one_list(operands):
+            named.setdefault("strict", _constant(False))
+        if named:
+            return lambda scope: function(
+                scope, *[each(scope) for each in arguments], **{key: each(scope) for key, each in named.items()}
+            )
         if len(arguments) == 1:
             [only] = arguments
             return lambda scope: function(scope, only(scope))
@@ -139,33 +145,50 @@ class Compiler:
             return _pick(operator.le if name == "min" else operator.ge, *arguments)
         return lambda scope: function(scope, *[argument(scope) for argument in arguments])
 
+    def _function(self, name: str) -> Callable[..., Value]:
+        if name in FUNCTIONS:
+            return FUNCTIONS[name]
+        if name in self.functions:
+            return guarded(name, self.functions[name])
+        if name in ("map", "filter"):
+            raise InputError(f"There is no function {name}.", "Write a loop, as in [int(c) for c in output.code].")
+        known = [*self.functions, *FUNCTIONS]
+        hint = did_you_mean(name, known) or f"The functions are: {', '.join(known)}."
+        raise InputError(f"There is no function {name}.", f"{_OWN_FUNCTIONS} {hint}")
+
+    def _named_arguments(self, name: str, call: ast.Call) -> dict[str, Evaluate]:
+        named = {}
+        for keyword in call.keywords:
+            if keyword.arg is None or keyword.arg in named or (name, keyword.arg) not in _NAMED_ARGUMENTS:
+                raise InputError(f"{name} does not take {self.text_of(keyword)}.", "Give its arguments by position.")
+            named[keyword.arg] = self.compile(keyword.value)
+        return named
+
+    def _check_arguments(self, name: str, arguments: list[Evaluate], named: dict[str, Evaluate]) -> None:
+        if name in FUNCTIONS:
+            inspect.signature(FUNCTIONS[name]).bind(None, *arguments, **named)
+            return
+        # Some functions that are written in C do not tell their signature.
+        with suppress(ValueError):
+            inspect.signature(self.functions[name], follow_wrapped=False).bind(*arguments)
+
     def _comprehension(self, node: ast.ListComp | ast.GeneratorExp) -> Evaluate:
         cost, outer = sum(isinstance(each, ast.expr) for each in ast.walk(node)) // 2, len(self.variables)
-        loops = []
-        for loop in node.generators:
-            if not isinstance(loop.target, ast.Name) or loop.is_async or loop.target.id in (*INPUTS, *CONSTANTS):
-                raise InputError(f"A loop needs one new name, not {self.text_of(loop.target)}.")
-            source = self.compile(loop.iter)
-            self.variables.append(loop.target.id)
-            loops.append((loop.target.id, source, [self.compile(test) for test in loop.ifs]))
+        compiled = [self._loop(loop) for loop in node.generators]
         element = self.compile(node.elt)
         del self.variables[outer:]
+        return loops.comprehension(compiled, element, cost)
 
-        def run(scope: Scope, depth: int, results: list[Value]) -> list[Value]:
-            name, source, tests = loops[depth]
-            items, shadowed = access.items_of(scope, source(scope)), scope.names.get(name)
-            scope.spend(cost * len(items))
-            for scope.names[name] in items:
-                if tests and not all(truth(test(scope)) for test in tests):
-                    continue
-                if depth + 1 < len(loops):
-                    run(scope, depth + 1, results)
-                else:
-                    results.append(element(scope))
-            scope.names[name] = shadowed
-            return results
-
-        return lambda scope: run(scope, 0, [])
+    def _loop(self, loop: ast.comprehension) -> loops.Loop:
+        names = []
+        for part in loops.parts_of(loop.target):
+            if not isinstance(part, ast.Name) or loop.is_async or part.id in (*INPUTS, *CONSTANTS):
+                raise InputError(f"A loop needs new names, not {self.text_of(part)}.")
+            names.append(part.id)
+        source = self.compile(loop.iter)
+        self.variables += names
+        tests = [self.compile(test) for test in loop.ifs]
+        return loops.Loop(loop.target, names, source, tests, loop.target.col_offset in self.text_loops)
 
 
 def _constant(value: Value) -> Evaluate:

@@ -4,10 +4,12 @@ import ast
 import keyword
 import re
 import warnings
+from collections.abc import Collection, Iterator
 
 from strictlab import limits
 from strictlab.errors import InputError
 from strictlab.gates.expressions.compiler import Compiler
+from strictlab.gates.expressions.own_functions import OwnFunctions
 from strictlab.gates.expressions.values import Scope, Value
 from strictlab.gates.expressions.working import compile_working
 from strictlab.jsondata import pointers
@@ -22,14 +24,16 @@ _HINTS = {
 
 
 class Expression:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, functions: OwnFunctions, text_loops: Collection[int] = ()) -> None:
+        """`text_loops` are the loops that go through characters, each by the offset of its names."""
         limits.EXPRESSION_SIZE.enforce(len(text))
         if "#" in _STRINGS.sub("", text):
             # YAML can fold lines, and a comment would then swallow the rest of the rule.
             raise InputError("An expression cannot hold a comment.", "Put the comment above the rule.")
         self.text = re.sub(rf"{_STRINGS.pattern}|\s+", lambda match: match[0] if match[1] else " ", text.strip())
         self.tree = _parse(self.text)
-        compiler = Compiler(self.text)
+        self.functions = functions
+        compiler = Compiler(self.text, functions, text_loops)
         self.evaluate = compiler.compile(self.tree)
         self.inputs = frozenset(compiler.inputs)
         constants = [node.value for node in ast.walk(self.tree) if isinstance(node, ast.Constant)]
@@ -61,9 +65,16 @@ def _parse(text: str) -> ast.expr:
         place = f" at character {error.offset}" if isinstance(error, SyntaxError) and error.offset else ""
         raise InputError(f"This expression is broken{place}: {getattr(error, 'msg', error)}.", hint) from None
     level, depth = [tree], 0
-    while level := [child for node in level for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)] + [
-        part for node in level for loop in getattr(node, "generators", ()) for part in (loop.iter, *loop.ifs)
-    ]:
+    while level := [child for node in level for child in _inner_expressions(node)]:
         depth += 1
         limits.NESTING.enforce(depth)
     return tree
+
+
+def _inner_expressions(node: ast.AST) -> Iterator[ast.expr]:
+    """Loops and named arguments hold expressions without being one."""
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.expr):
+            yield child
+        else:
+            yield from _inner_expressions(child)

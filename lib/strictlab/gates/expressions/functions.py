@@ -10,11 +10,12 @@ from itertools import pairwise
 from typing import TypeVar
 
 from strictlab import limits
+from strictlab.gates.expressions import digits, sequences
 from strictlab.gates.expressions.access import ABSENT, items_of, look_up
 from strictlab.gates.expressions.equality import all_differ, check_ordered
 from strictlab.gates.expressions.numerals import numbers_in
+from strictlab.gates.expressions.operands import need_number, need_object, need_text, truth
 from strictlab.gates.expressions.values import (
-    NUMBERS,
     RuleError,
     Scope,
     Value,
@@ -37,31 +38,6 @@ _F = TypeVar("_F", bound=Callable[..., Value])
 def _function(function: _F) -> _F:
     FUNCTIONS[function.__name__.strip("_")] = function
     return function
-
-
-def _text(scope: Scope, value: Value) -> str:
-    if type(value) is not str:
-        raise RuleError(f"Expected text, not {describe(value)}.")
-    scope.spend(len(value) // 10)
-    return value
-
-
-def _number(value: Value) -> Value:
-    if type(value) not in NUMBERS:
-        raise RuleError(f"Expected a number, not {describe(value)}.")
-    return value
-
-
-def _object(value: Value) -> dict[str, Value]:
-    if type(value) is not dict:
-        raise RuleError(f"Expected an object, not {describe(value)}.")
-    return value
-
-
-def truth(value: Value) -> bool:
-    if type(value) is not bool:
-        raise RuleError(f"Expected true or false, not {describe(value)}.")
-    return value
 
 
 def _candidates(scope: Scope, values: tuple[Value, ...]) -> list[Value]:
@@ -89,7 +65,7 @@ def _sum(scope: Scope, numbers: Value) -> Value:
     """The exact sum of a list."""
     total = 0
     for number in items_of(scope, numbers):
-        total = calculate("+", total, _number(number), scope)
+        total = calculate("+", total, need_number(number), scope)
     return total
 
 
@@ -108,7 +84,7 @@ def _max(scope: Scope, *values: Value) -> Value:
 @_function
 def _abs(scope: Scope, number: Value) -> Value:
     """The number without its sign."""
-    return calculate("-", 0, number, scope) if _number(number) < 0 else number
+    return calculate("-", 0, number, scope) if need_number(number) < 0 else number
 
 
 @_function
@@ -118,7 +94,7 @@ def _round(scope: Scope, number: Value, places: Value = 0) -> Value:
         raise RuleError(limits.NUMBER_SIZE.breach)
     scope.spend(10)
     scale = Fraction(10) ** whole(places)
-    rounded = math.floor(abs(as_fraction(_number(number))) * scale + Fraction(1, 2)) / scale
+    rounded = math.floor(abs(as_fraction(need_number(number))) * scale + Fraction(1, 2)) / scale
     return from_fraction(rounded if number >= 0 else -rounded)
 
 
@@ -149,52 +125,60 @@ def _sorted(scope: Scope, items: Value) -> Value:
 @_function
 def _keys(scope: Scope, record: Value) -> Value:
     """The keys of an object."""
-    scope.spend(len(_object(record)))
+    scope.spend(len(need_object(record)))
     return list(map(as_key, record))
 
 
 @_function
 def _values(scope: Scope, record: Value) -> Value:
     """The values of an object."""
-    scope.spend(len(_object(record)))
+    scope.spend(len(need_object(record)))
     return list(record.values())
 
 
 @_function
 def _get(scope: Scope, record: Value, key: Value, default: Value = None) -> Value:
     """A member that may be absent."""
-    found = look_up(_object(record), _text(scope, key), scope)
+    found = look_up(need_object(record), need_text(scope, key), scope)
     return default if found is ABSENT else scope.admit_item(found)
 
 
 @_function
 def _lower(scope: Scope, text: Value) -> str:
     """Text in lower case."""
-    return _text(scope, text).lower()
+    return need_text(scope, text).lower()
 
 
 @_function
 def _upper(scope: Scope, text: Value) -> str:
     """Text in upper case."""
-    return _text(scope, text).upper()
+    return need_text(scope, text).upper()
 
 
 @_function
 def _strip(scope: Scope, text: Value) -> str:
     """Text without the whitespace around it."""
-    return _text(scope, text).strip()
+    return need_text(scope, text).strip()
+
+
+@_function
+def _replace(scope: Scope, text: Value, old: Value, new: Value) -> str:
+    """Text with `new` in place of every `old`."""
+    places = need_text(scope, text).count(need_text(scope, old))
+    scope.spend(places * len(need_text(scope, new)) // 10)
+    return str(text).replace(old, new)
 
 
 @_function
 def _startswith(scope: Scope, text: Value, start: Value) -> bool:
     """Whether text starts with other text."""
-    return _text(scope, text).startswith(_text(scope, start))
+    return need_text(scope, text).startswith(need_text(scope, start))
 
 
 @_function
 def _endswith(scope: Scope, text: Value, end: Value) -> bool:
     """Whether text ends with other text."""
-    return _text(scope, text).endswith(_text(scope, end))
+    return need_text(scope, text).endswith(need_text(scope, end))
 
 
 @_function
@@ -202,7 +186,7 @@ def _matches(scope: Scope, text: Value, pattern: Value) -> bool:
     """Whether an ECMA-262 regular expression is found in text."""
     scope.spend(500)
     try:
-        found = search(_text(scope, pattern), _text(scope, text))
+        found = search(need_text(scope, pattern), need_text(scope, text))
     except ValueError:
         raise RuleError(f"{written(pattern)} is not a valid regular expression.") from None
     if found is None:
@@ -215,7 +199,7 @@ def _split(scope: Scope, text: Value, separator: Value = None) -> Value:
     """The parts of text, between separators or between whitespace."""
     if separator == "":
         raise RuleError("The separator is empty.")
-    return _text(scope, text).split(None if separator is None else _text(scope, separator))
+    return need_text(scope, text).split(None if separator is None else need_text(scope, separator))
 
 
 @_function
@@ -223,22 +207,22 @@ def _join(scope: Scope, texts: Value, separator: Value = "") -> str:
     """A list of texts as one."""
     if type(texts) is str:
         texts, separator = separator, texts
-    parts = [_text(scope, item) for item in items_of(scope, texts)]
-    scope.spend(len(parts) * len(_text(scope, separator)) // 10)
+    parts = [need_text(scope, item) for item in items_of(scope, texts)]
+    scope.spend(len(parts) * len(need_text(scope, separator)) // 10)
     return str(separator).join(parts)
 
 
 @_function
 def _lines(scope: Scope, text: Value) -> Value:
     """The lines of text. The first has index 0."""
-    return re.split(r"\r?\n", _text(scope, text).removesuffix("\n").removesuffix("\r")) if text != "" else []
+    return re.split(r"\r?\n", need_text(scope, text).removesuffix("\n").removesuffix("\r")) if text != "" else []
 
 
 @_function
 def _numbers(scope: Scope, text: Value) -> Value:
     """The numbers written in text, each read whole, so that 1,750 does not count as 750."""
     found = []
-    for number in numbers_in(_text(scope, text)):
+    for number in numbers_in(need_text(scope, text)):
         scope.spend(5)
         found.append(number)
     return found
@@ -257,7 +241,11 @@ def _date(scope: Scope, text: Value) -> datetime:
     """An ISO 8601 date or time, in UTC unless it has an offset. Dates differ by, and move by, days."""
     if type(text) is datetime:
         return text
-    moment = as_date(_text(scope, text))
+    moment = as_date(need_text(scope, text))
     if moment is None:
         raise RuleError(f"{written(text)} is not an ISO 8601 date.")
     return moment
+
+
+for _each in (*sequences.FUNCTIONS, *digits.FUNCTIONS):
+    _function(_each)

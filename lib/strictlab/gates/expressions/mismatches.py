@@ -3,7 +3,7 @@
 from strictlab.gates.expressions import possible
 from strictlab.gates.expressions.compiler import did_you_mean
 from strictlab.gates.expressions.functions import FUNCTIONS
-from strictlab.gates.expressions.possible import Cased, Shapes, Written
+from strictlab.gates.expressions.possible import Cased, Character, Shapes, Written
 from strictlab.gates.expressions.values import RuleError, Scope
 from strictlab.jsondata.values import Json, show
 from strictlab.schema.phrases import a_type, listed, requirement
@@ -80,6 +80,8 @@ def described(shapes: Shapes) -> str:
     for shape in shapes:
         if isinstance(shape, Cased):
             phrases.append(f"text in {shape.case} case")
+        elif isinstance(shape, Character):
+            phrases.append("one character")
         elif isinstance(shape, Scalar) and shape.type == "string" and shape.bounds:
             needs = [requirement(bound.keyword, bound.value) for bound in shape.bounds]
             phrases.append(f"a string that must {' and '.join(needs)}")

@@ -41,6 +41,18 @@ class Built(Anything):
     items: Shapes
 
 
+@dataclass(eq=False, kw_only=True, slots=True)
+class Row(Built):
+    """A list whose length is known, and what is at each position."""
+
+    columns: list[Shapes]
+
+
+@dataclass(eq=False, kw_only=True, slots=True)
+class Character(Scalar):
+    """What a loop over text gives."""
+
+
 UNKNOWN: Shapes = [Anything(node=_NOWHERE, kinds=(*KINDS, "date"))]
 
 
@@ -54,6 +66,11 @@ def constant(value: Json) -> Shapes:
 
 def list_of(items: Shapes) -> Shapes:
     return [Built(node=_NOWHERE, kinds=("array",), items=_distinct(items))]
+
+
+def row_of(columns: list[Shapes]) -> Shapes:
+    every = _distinct([shape for column in columns for shape in column])
+    return [Row(node=_NOWHERE, kinds=("array",), items=every, columns=columns)]
 
 
 def either(shapes: Shapes) -> Shapes:
@@ -119,6 +136,30 @@ def items(holders: Shapes, index: int | None = None) -> Shapes:
     return _distinct(found)
 
 
+def items_or_characters(holders: Shapes) -> Shapes:
+    if "string" not in kinds(holders):
+        return items(holders)
+    return [*items(holders), Character(node=_NOWHERE, type="string")]
+
+
+def unpacked(holders: Shapes, length: int) -> list[Shapes] | None:
+    """What each name of a loop such as `for a, b in` can be, or None if no holder is a list of that length."""
+    lists = [each for each in _of_kind(holders, "array") if not isinstance(each, Row) or len(each.columns) == length]
+    if not lists:
+        return None
+    return [column(lists, index) for index in range(length)]
+
+
+def column(holders: Shapes, index: int) -> Shapes:
+    found: Shapes = []
+    for holder in holders:
+        if isinstance(holder, Row) and index < len(holder.columns):
+            found += holder.columns[index]
+        else:
+            found += items([holder], index)
+    return _distinct(found)
+
+
 def parts(holders: Shapes) -> Shapes:
     """What a piece of these texts can be."""
     return _distinct(
@@ -162,6 +203,8 @@ def _admits(shape: Shape, value: Json) -> bool:
         return identity(value) in _identities(shape)
     if kind_of(value) not in kinds([shape]):
         return False
+    if isinstance(shape, Character):
+        return len(value) == 1
     if isinstance(value, str):
         return fits_case(shape, value) and (not shape.bounds or _validator(shape).is_valid(value))
     return not (isinstance(shape, Scalar) and shape.type == "integer") or is_whole(value)

@@ -9,10 +9,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from strictlab.gates.expressions import possible
-from strictlab.gates.expressions.compiler import CONSTANTS, function_and_operands
+from strictlab.gates.expressions.compiler import function_and_operands
 from strictlab.gates.expressions.expression import Expression
 from strictlab.gates.expressions.mismatches import described, guess, why_never_equal, why_never_found, why_never_in
 from strictlab.gates.expressions.possible import UNKNOWN, Shapes, Written
+from strictlab.gates.expressions.values import CONSTANTS
 from strictlab.jsondata.values import clip
 from strictlab.schema.navigation import fields_of
 from strictlab.schema.shapes import Object
@@ -20,8 +21,9 @@ from strictlab.schema.shapes import Object
 Known = dict[str, Shapes]
 _RESULT_TYPES = {
     **dict.fromkeys(["len", "sum", "abs", "round"], "number"),
-    **dict.fromkeys(["all", "any", "unique", "startswith", "endswith", "matches"], "boolean"),
-    "join": "string",
+    **dict.fromkeys(["all", "any", "unique", "startswith", "endswith", "matches", "isdigit", "isalpha"], "boolean"),
+    **dict.fromkeys(["int", "ord"], "integer"),
+    **dict.fromkeys(["join", "replace"], "string"),
     "date": "date",
 }
 
@@ -33,9 +35,17 @@ class Slip(NamedTuple):
 
 
 def find_slips(expression: Expression, root: Shapes) -> list[Slip]:
+    return held_against(expression, root)[1]
+
+
+def held_against(expression: Expression, root: Shapes) -> tuple[Expression, list[Slip]]:
+    """The expression for this schema, which shows the loops that can only be over text, and its slips."""
     finder = _Finder(expression.text)
     finder.shapes_of(expression.tree, {"output": root})
-    return list(dict.fromkeys([*_missing_commas(expression.text), *finder.slips]))
+    slips = list(dict.fromkeys([*_missing_commas(expression.text), *finder.slips]))
+    if finder.text_loops:
+        expression = Expression(expression.text, expression.functions, finder.text_loops)
+    return expression, slips
 
 
 def _missing_commas(text: str) -> Iterator[Slip]:
@@ -55,6 +65,7 @@ class _Finder:
     def __init__(self, source: str) -> None:
         self.source = source
         self.slips: list[Slip] = []
+        self.text_loops: set[int] = set()
 
     def text_of(self, node: ast.AST) -> str:
         return clip(ast.get_source_segment(self.source, node) or "", 120)
@@ -75,10 +86,10 @@ class _Finder:
             case ast.Subscript():
                 return self._subscript(node, known)
             case ast.List(elts=elements) | ast.Tuple(elts=elements) | ast.Set(elts=elements):
-                return possible.list_of([shape for each in elements for shape in self.shapes_of(each, known)])
+                return possible.row_of([self.shapes_of(each, known) for each in elements])
             case ast.ListComp(generators=loops, elt=element) | ast.GeneratorExp(generators=loops, elt=element):
                 for loop in loops:
-                    known = {**known, ast.unparse(loop.target): possible.items(self.shapes_of(loop.iter, known))}
+                    known = known | self._names_of(loop.target, self._turns(loop, known))
                     for test in loop.ifs:
                         self.shapes_of(test, known)
                 return possible.list_of(self.shapes_of(element, known))
@@ -101,6 +112,25 @@ class _Finder:
             return possible.list_of([shape for operand in operands for shape in possible.items(operand)])
         return possible.of_type(kinds.pop()) if kinds in ({"number"}, {"string"}) else UNKNOWN
 
+    def _turns(self, loop: ast.comprehension, known: Known) -> Shapes:
+        source = self.shapes_of(loop.iter, known)
+        if possible.kinds(source) - {"null"} != {"string"}:
+            return possible.items(source)
+        self.text_loops.add(loop.target.col_offset)
+        return possible.items_or_characters(source)
+
+    def _names_of(self, target: ast.expr, shapes: Shapes) -> Known:
+        if not isinstance(target, (ast.Tuple, ast.List)):
+            return {ast.unparse(target): shapes}
+        length = len(target.elts)
+        columns = possible.unpacked(shapes or UNKNOWN, length)
+        if columns is None:
+            self._report(target, f"What the loop gives is never a list of {length}.")
+        names: Known = {}
+        for each, column in zip(target.elts, columns or [UNKNOWN] * length, strict=True):
+            names |= self._names_of(each, column)
+        return names
+
     def _field(self, node: ast.expr, holders: Shapes, key: str) -> Shapes:
         members = possible.members(holders, key) if possible.admits(possible.keys(holders), key) else []
         objects = [each for each in holders if "object" in possible.kinds([each])]
@@ -113,7 +143,7 @@ class _Finder:
     def _subscript(self, node: ast.Subscript, known: Known) -> Shapes:
         holders = self.shapes_of(node.value, known)
         if isinstance(node.slice, ast.Slice):
-            for end in filter(None, (node.slice.lower, node.slice.upper)):
+            for end in filter(None, (node.slice.lower, node.slice.upper, node.slice.step)):
                 self.shapes_of(end, known)
             items = possible.items(holders)
             return possible.parts(holders) + (possible.list_of(possible.either(items)) if items else [])
@@ -121,12 +151,14 @@ class _Finder:
         if possible.kinds(holders) - {"null"} == {"object"}:
             self._report(node, why_never_equal(key, possible.keys(holders)))
         index = node.slice.value if isinstance(node.slice, ast.Constant) else None
-        items = possible.items(holders, index if isinstance(index, int) else None)
+        items = possible.column(holders, index) if isinstance(index, int) else possible.items(holders)
         return possible.members(holders) + possible.either(items) + possible.parts(holders)
 
     def _call(self, node: ast.Call, known: Known) -> Shapes:
         name, operands = function_and_operands(node)
         arguments = [self.shapes_of(operand, known) for operand in operands]
+        for keyword in node.keywords:
+            self.shapes_of(keyword.value, known)
         match name, arguments:
             case "get", [holders, key, *default]:
                 self._report(node, why_never_equal(key, possible.keys(holders)))
@@ -137,11 +169,22 @@ class _Finder:
                 return possible.list_of(possible.keys(holders))
             case "values", [holders]:
                 return possible.list_of(possible.members(holders))
+            case "items", [holders]:
+                return possible.list_of(possible.row_of([possible.keys(holders), possible.members(holders)]))
+            case (("list" | "reversed"), [items]):
+                return possible.list_of(possible.items_or_characters(items))
+            case "range", _:
+                return possible.list_of(possible.of_type("integer"))
+            case "enumerate", [items, *_]:
+                columns = [possible.of_type("integer"), possible.items_or_characters(items)]
+                return possible.list_of(possible.row_of(columns))
+            case "zip", _:
+                return possible.list_of(possible.row_of(list(map(possible.items_or_characters, arguments))))
             case (("lower" | "upper" | "strip" | "str"), [text]):
                 return possible.converted(text, name)
             case (("split" | "lines"), [text, *_]):
                 return possible.list_of(possible.parts(text))
-            case "numbers", _:
+            case (("numbers" | "divmod"), _):
                 return possible.list_of(possible.of_type("number"))
             case "sorted", [items]:
                 return possible.list_of(possible.items(items))

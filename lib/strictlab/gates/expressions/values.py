@@ -16,6 +16,8 @@ from strictlab.schema.phrases import a_type
 Value: TypeAlias = Any
 """JSON data with exact numbers, a date, or a fraction that no decimal can hold."""
 
+INPUTS = ("output", "input", "facts", "principal")
+CONSTANTS = {"null": None, "true": True, "false": False}
 NUMBERS = frozenset([int, Decimal, Fraction])
 READY = frozenset([*NUMBERS, str, bool, type(None), list, dict])
 MAX_STEPS = limits.EXPRESSION_STEPS.maximum
@@ -66,6 +68,9 @@ class Scope:
     def admit_item(self, value: object) -> Value:
         """The items of a list that a rule built can be dates too."""
         return value if type(value) is datetime and value.tzinfo else self.admit(value)
+
+
+Evaluate = Callable[[Scope], Value]
 
 
 def _through_json(value: object) -> Value:

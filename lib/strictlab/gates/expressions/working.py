@@ -3,8 +3,9 @@
 import ast
 from collections.abc import Callable, Iterator
 
-from strictlab.gates.expressions.compiler import CONSTANTS, Compiler
-from strictlab.gates.expressions.values import RuleError, Scope, written
+from strictlab.gates.expressions.compiler import Compiler, function_and_operands
+from strictlab.gates.expressions.loops import parts_of
+from strictlab.gates.expressions.values import CONSTANTS, RuleError, Scope, written
 
 Show = Callable[[Scope], str]
 _Comprehension = ast.ListComp | ast.GeneratorExp
@@ -42,7 +43,7 @@ def _shower(node: ast.expr, compiler: Compiler) -> Show:
 
 def _first_failure(node: _Comprehension, compiler: Compiler) -> Show:
     """For `all(...)`, the working of the first item that is false says more than a list of booleans."""
-    targets = [loop.target for loop in node.generators]
+    targets = [part for loop in node.generators for part in parts_of(loop.target)]
     names = [compiler.text_of(target) for target in targets]
     with_variables = compiler.compile(ast.ListComp(ast.List([node.elt, *targets], ast.Load()), node.generators))
     compiler.variables += names
@@ -66,8 +67,9 @@ def _data_nodes(node: ast.expr) -> Iterator[ast.expr]:
             yield node
         case ast.Call(func=ast.Name(id="all"), args=[ast.ListComp() | ast.GeneratorExp()]):
             yield node
-        case ast.Call(func=function, args=arguments):
-            for each in [function.value, *arguments] if isinstance(function, ast.Attribute) else arguments:
+        case ast.Call(keywords=keywords):
+            _, operands = function_and_operands(node)
+            for each in [*operands, *(keyword.value for keyword in keywords)]:
                 yield from _data_nodes(each)
         case _:
             for child in ast.iter_child_nodes(node):
