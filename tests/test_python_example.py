@@ -1,6 +1,8 @@
 """The Python that the Vendors page shows, run as copied through the real SDKs to a mock transport."""
 
 import json
+import sys
+from types import ModuleType
 
 import anthropic
 import openai
@@ -13,7 +15,7 @@ from strictlab.views.source import Source
 from strictlab.views.vendors import Options, vendors_view
 from tests.builders import INTEGER, STRING, closed
 from tests.sdk_clients import client_of
-from tests.vendor_fixtures import answer, content, message, response
+from tests.vendor_fixtures import answer, calls, interaction
 
 HOSTILE = 'a"""\'\'\'\\\n{setup} {0} \r\x00\u2028\u202e北京😀"); raise SystemExit #\nraise SystemExit\\'
 SCHEMA = closed(a=INTEGER | {"maximum": 5, "description": HOSTILE}, b=STRING | {"default": None}, optional="b")
@@ -23,23 +25,20 @@ def program_for(text, target, as_tool=False, **options):
     return vendors_view(Source(text, as_tool=as_tool), Options((target,), target, view="python", **options)).sending
 
 
-def calls(vendor, name, values):
-    if vendor == "openai":
-        call = {"type": "function_call", "call_id": "c", "name": name}
-        return response(*(call | {"arguments": json.dumps(each)} for each in values))
-    if vendor == "anthropic":
-        blocks = ({"type": "tool_use", "id": "t", "name": name, "input": each} for each in values)
-        return message(*blocks, stop_reason="tool_use")
-    return content(*({"functionCall": {"name": name, "args": each}} for each in values))
-
-
 @pytest.fixture
 def run(monkeypatch):
     """Gives the names that the program leaves, and the body that it sent."""
 
     def run_program(sending, body):
-        sent, names = [], {}
-        client = client_of(sending.target.partition("-")[0], body, sent)
+        sent, module = [], ModuleType("copied")
+        names = vars(module)
+        monkeypatch.setitem(sys.modules, "copied", module)
+        client = client_of(
+            sending.target.partition("-")[0],
+            body,
+            sent,
+            address="https://api.openai.com" if "openai" in sending.target else "http://127.0.0.1:9",
+        )
         for sdk, name in ((openai, "OpenAI"), (anthropic, "Anthropic"), (genai, "Client")):
             monkeypatch.setattr(sdk, name, lambda: client)
         [file] = sending.files
@@ -62,7 +61,10 @@ def test_a_tools_program_sends_its_name_and_description_and_judges_parallel_call
     names, sent = run(sending, calls(vendor, sent_name, [on_the_wire(vendor, 1), on_the_wire(vendor, 9)]))
     [tool] = sent["tools"][0].get("functionDeclarations", sent["tools"])
     assert (tool["name"], tool["description"], names["schema"]) == (sent_name, HOSTILE, schema)
-    assert [(each.verdict, each.value) for each in names["reports"]] == [("pass", {"a": 1}), ("field_error", None)]
+    assert [(each.verdict, each.value) for each in names["result"].reports] == [
+        ("pass", {"a": 1}),
+        ("field_error", None),
+    ]
     assert sending.new_name == ("" if name == "look_up" else sent_name)
 
 
@@ -75,14 +77,68 @@ def test_a_formats_program_runs_as_a_format_and_as_a_tool(run, target, as_tool, 
     sending, value = program_for(text, target, as_tool, keep_shape=keep_shape), {"a": 1, "b": "x"}
     body = calls(vendor, name_for(target, HOSTILE), [value]) if as_tool else answer(vendor, json.dumps(value))
     names, sent = run(sending, body)
-    assert (names["schema"], [each.value for each in names["reports"]]) == (SCHEMA, [value])
-    assert ("tools" in sent, names["wire"].keep_shape) == (as_tool, keep_shape)
+    assert (names["schema"], [each.value for each in names["result"].reports]) == (SCHEMA, [value])
+    assert ("tools" in sent, "keep_shape=True" in sending.files[0].text) == (as_tool, keep_shape)
     assert ("description is left out" in sending.files[0].caption) != as_tool
 
 
 def test_a_long_number_keeps_its_digits_or_the_program_is_withheld(run):
     text = json.dumps(closed(a={"type": "number", "maximum": 7})).replace("7", "0.1234567890123456789012345")
     names, _ = run(program_for(text, "anthropic"), answer("anthropic", '{"a": 0.1234567890123456789012346}'))
-    assert names["reports"][0].verdict == "field_error"
+    assert names["result"].reports[0].verdict == "field_error"
     withheld = program_for(text, "openai")
     assert (withheld.files, "SDK cannot write it" in withheld.fault) == ([], True)
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_a_tool_lists_program_sends_the_pages_set(run, target):
+    vendor = target.partition("-")[0]
+    tools = [{"name": name, "description": HOSTILE, "inputSchema": closed(a=INTEGER)} for name in ("a b", "c")]
+    step = {"type": "function_call", "id": "c", "name": "a_b", "arguments": {"a": 1}}
+    body = interaction(step) if target == "gemini" else calls(vendor, "a_b", [{"a": 1}])
+    names, _ = run(program_for(json.dumps(tools), target), body)
+    [shown] = vendors_view(Source(json.dumps(tools)), Options((target,), target)).sending.files
+    assert names["toolset"].tools == json.loads(shown.text)
+    assert [(each.tool, each.value) for each in names["result"].reports] == [("a b", {"a": 1})]
+
+
+SNIPPET = """
+import my_own_project, math
+LONGEST = 3
+raise SystemExit("not needed")
+
+class Unit(str, Enum):
+    KG = "kg"
+
+class Crate(BaseModel):
+    '''One crate.'''
+    date: date
+    unit: "Unit"
+    code: Annotated[str, Field(max_length=LONGEST)]
+    inside: Optional["Crate"] = None
+
+    @field_validator("code")
+    @classmethod
+    def in_capitals(cls, code):
+        assert re.fullmatch("[A-Z]+", code) and math.pi
+        return code
+"""
+
+
+@pytest.mark.parametrize(("code", "verdict"), [("ABC", "pass"), ("abc", "field_error")])
+@pytest.mark.parametrize("wrap", ["{}", "Mine:\n```python{}```"])
+def test_a_pasted_class_is_in_the_program_with_only_what_it_needs(run, code, verdict, wrap):
+    value = {"date": "2027-01-04", "unit": "kg", "code": code, "inside": None}
+    names, _ = run(program_for(wrap.format(SNIPPET), "openai"), answer("openai", json.dumps(value)))
+    assert names["result"].report.verdict == verdict
+    assert isinstance(names["result"].parsed, names["Crate"]) == (verdict == "pass")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [SNIPPET.replace("math.pi", "is_known(code)"), SNIPPET.replace("LONGEST", "client")],
+    ids=["lacks", "clashes"],
+)
+def test_a_class_that_could_not_run_gives_way_to_its_schema(run, capsys, source):
+    names, _ = run(program_for(source, "openai"), answer("openai", "{}"))
+    assert ("schema" in names, "in_capitals" in capsys.readouterr().out) == (True, True)

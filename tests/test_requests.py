@@ -132,3 +132,17 @@ def test_each_claude_target_asks_a_model_that_it_covers():
 def test_an_option_that_cannot_be_sent_is_refused(options, words):
     with pytest.raises(sl.InputError, match=words):
         sl.request_body(sl.adapt(closed(), "openai"), "hi", **options)
+
+
+@pytest.mark.parametrize(("target", "api"), EVERY_API)
+def test_a_body_takes_a_model_a_system_prompt_and_a_history(target, api):
+    history = [{"role": "user", "content": "first"}, {"role": "assistant", "content": "second"}]
+    body = sl.request_body(
+        sl.adapt(closed(a=INTEGER), target), "third", api=api, model="mine", system="exact", history=history
+    )
+    check_types(api, body)
+    if api == "Interactions":
+        interactions.CreateModelInteraction.model_validate(body, extra="forbid")
+    text = json.dumps(body)
+    assert (body["model"], text.count("exact"), len(history)) == ("mine", 1, 2)
+    assert text.index("first") < text.index("second") < text.index("third")

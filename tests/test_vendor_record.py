@@ -14,21 +14,23 @@ from dataclasses import replace
 from strictlab.vendors.openai.targets import OPENAI
 from strictlab.vendors.replies import Ending, Reply, endings
 from strictlab.vendors.tables import Support, each
-from strictlab.vendors.vendor import Api, Format, ToolForm, Vendor
+from strictlab.vendors.requests import Api, Sdk, ToolForm
+from strictlab.vendors.vendor import Format, Vendor
 
 ENDINGS = endings({Ending.FINISHED: "done", Ending.TOKEN_LIMIT: "ran_dry"})
 SOURCE = OPENAI.keywords["type"].source
 KEYWORDS = {**OPENAI.keywords, **each("maximum", Support.REFUSED, SOURCE)}
 ACME = replace(OPENAI, name="acme", label="Acme", vendor="Acme", keywords=KEYWORDS)
 TOOLS = ToolForm(lambda tool: {"takes": tool.schema}, lambda entry: "takes" in entry)
-API = Api("Say", "https://acme.example/say", lambda request: {"like": request.output.schema}, ("acme",), TOOLS)
+API = Api("Say", "https://acme.example/say", lambda request: {"like": request.output.schema}, ("acme",), TOOLS, "say")
+SDK = Sdk("say", "import acme", "acme.Client()", {"acme": "anvil"}, lambda client, model: "acme")
 SAID = Format(
     label="Say",
     is_body=lambda body: "acme_said" in body,
     keys="acme_said why",
     read=lambda body: [Reply(body["acme_said"], ENDINGS[body["why"]], body["why"])],
 )
-VENDOR = Vendor((ACME,), (API,), (SAID,), ENDINGS, "print('acme')")
+VENDOR = Vendor((ACME,), (API,), (SAID,), ENDINGS, SDK)
 """
 USE = """
 import json

@@ -68,10 +68,31 @@ def content(*parts, finish_reason="STOP"):
 def answer(target, text):
     return {
         "openai": response(output_message(output_text(text))),
+        "chat": chat(content=text),
         "anthropic": message(text_block(text)),
         "gemini": content({"text": text}),
     }[target]
 
 
 def stream(*events):
-    return "".join(f"event: e\ndata: {each if isinstance(each, str) else json.dumps(each)}\n\n" for each in events)
+    return "".join(
+        f"event: {_kind(each)}\ndata: {each if isinstance(each, str) else json.dumps(each)}\n\n" for each in events
+    )
+
+
+def _kind(event):
+    return event.get("type", "e") if isinstance(event, dict) else "e"
+
+
+def calls(form, name, values):
+    """A body with one call for each value. `form` is a vendor, or "chat"."""
+    if form == "openai":
+        call = {"type": "function_call", "call_id": "c1", "name": name}
+        return response(*(call | {"arguments": json.dumps(each)} for each in values))
+    if form == "chat":
+        functions = ({"name": name, "arguments": json.dumps(each)} for each in values)
+        return chat("tool_calls", tool_calls=[{"id": "c1", "type": "function", "function": each} for each in functions])
+    if form == "anthropic":
+        blocks = ({"type": "tool_use", "id": "c1", "name": name, "input": each} for each in values)
+        return message(*blocks, stop_reason="tool_use")
+    return content(*({"functionCall": {"id": "c1", "name": name, "args": each}} for each in values))

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from strictlab.adapting.adaptation import Adaptation as Adaptation
     from strictlab.adapting.adaptation import adapt as adapt
+    from strictlab.asking.calls import ask as ask
+    from strictlab.asking.calls import ask_async as ask_async
     from strictlab.asking.requests import request_body as request_body
     from strictlab.decoding.modes import decode as decode
     from strictlab.decoding.prefix import check_prefix as check_prefix
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from strictlab.explaining.diagnosing import explain as explain
     from strictlab.explaining.diagnosis import Diagnosis as Diagnosis
     from strictlab.gates.contract import Contract as Contract
+    from strictlab.gates.recovery import Extraction as Extraction
     from strictlab.gates.recovery import extract as extract
     from strictlab.gates.report import Problem as Problem
     from strictlab.gates.report import Report as Report
@@ -40,7 +43,7 @@ _MODULES = {
     "explaining.diagnosing": "explain",
     "explaining.diagnosis": "Diagnosis",
     "gates.contract": "Contract",
-    "gates.recovery": "extract",
+    "gates.recovery": "Extraction extract",
     "gates.report": "Problem Report",
     "intake.replies": "read_replies",
     "intake.schemas": "NamedSchema read_schemas",
@@ -48,6 +51,7 @@ _MODULES = {
     "lint.checker": "check",
     "lint.findings": "Finding",
     "adapting.adaptation": "Adaptation adapt",
+    "asking.calls": "ask ask_async",
     "asking.requests": "request_body",
     "toolsets.adapting": "Toolset adapt_tools",
     "vendors.replies": "Reply",

@@ -41,7 +41,7 @@ class ToolListContract(Contract):
         functions: OwnFunctions | None = None,
     ) -> None:
         super().__init__(False, tool=tool)
-        self._own_set = schema if isinstance(schema, Toolset) else None
+        self.own_set = schema if isinstance(schema, Toolset) else None
         self.subjects = list(schema.subjects) if isinstance(schema, Toolset) else tools_of(schema)
         self._named: dict[str, list[Subject]] = {}
         for subject in self.subjects:
@@ -94,7 +94,7 @@ class ToolListContract(Contract):
 
     def instructions(self, sent_to: SentTo = None) -> str:
         if isinstance(self.tool, str) and (contract := self.text_contract()):
-            return contract.instructions(self._own_set if sent_to is None else sent_to)
+            return contract.instructions(self.own_set if sent_to is None else sent_to)
         return "Answer only by calling a tool, with arguments that fit its schema."
 
     def run(
@@ -129,7 +129,7 @@ class ToolListContract(Contract):
     def _route(self, reply: str | Reply, sent_to: SentTo) -> _Route:
         if not isinstance(reply, (str, Reply)):
             raise InputError(f"run takes text or a Reply, not {type(reply).__name__}.", "See read_replies.")
-        sent_to = self._own_set if sent_to is None else sent_to
+        sent_to = self.own_set if sent_to is None else sent_to
         name = None if isinstance(reply, str) else reply.tool
         if name is None:
             return self._route_text(reply, sent_to)

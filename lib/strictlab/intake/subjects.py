@@ -21,7 +21,7 @@ from strictlab.schema.document import Document
 from strictlab.schema.shapes import Words
 from strictlab.vendors import apis_for, target_named
 from strictlab.vendors.constructs import Construct, Rule
-from strictlab.vendors.vendor import Api
+from strictlab.vendors.requests import Api
 
 if TYPE_CHECKING:
     from strictlab.adapting.adaptation import Adaptation

@@ -1,6 +1,6 @@
 """JSON values with exact numbers, where `true` is not 1 and `750.0` is an integer."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from decimal import Decimal
 from typing import Any, TypeAlias
 
@@ -80,9 +80,9 @@ def depth_of(value: Json) -> int:
     return depth
 
 
-def to_json(value: object, indent: int | None = None) -> str:
+def to_json(value: object, indent: int | None = None, *, fallback: Callable[[object], Json] | None = None) -> str:
     """Write a value, or any Strictlab result, as JSON with every digit kept."""
-    return jiter.to_json(value, indent=indent, allow_inf_nan=False, fallback=_as_json).decode()
+    return jiter.to_json(value, indent=indent, allow_inf_nan=False, fallback=fallback or _as_json).decode()
 
 
 def _as_json(value: object) -> Json:

@@ -10,8 +10,8 @@ from strictlab.lint.findings import Finding, from_fact
 from strictlab.lint.rules import RULES
 from strictlab.schema.document import Document
 from strictlab.vendors.constructs import Budget, Construct, Rule
+from strictlab.vendors.requests import ToolForm
 from strictlab.vendors.tables import Fact, Support, Target
-from strictlab.vendors.vendor import ToolForm
 
 _MENDED_BY_THE_API = (Construct.OPEN_OBJECT, Construct.OPTIONAL_PROPERTY, Construct.MISSING_OBJECT_KEYWORD)
 

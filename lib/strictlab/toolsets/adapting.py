@@ -17,8 +17,8 @@ from strictlab.toolsets.naming import names_to_send
 from strictlab.toolsets.reading import ToolsLike, is_partial, taken_names, tools_of
 from strictlab.toolsets.sharing import Allowance
 from strictlab.vendors import api_for, apis_for, target_named
+from strictlab.vendors.requests import Api, Declaration
 from strictlab.vendors.tables import Target
-from strictlab.vendors.vendor import Api, Declaration
 
 
 class Member(NamedTuple):
@@ -69,6 +69,11 @@ class Toolset:
         named = {each.sent_as: each for each in self.members}
         spaces = {each.sent_as: self.subjects[each.position].namespace for each in self.members}
         return {f"{space}.{name}": named[name] for name, space in spaces.items() if space} | named
+
+    @property
+    def sent_to(self) -> str:
+        """As a log record should give it."""
+        return self.members[0].wire.sent_to if self.members else self.target
 
     @property
     def needs_restore(self) -> bool:

@@ -9,7 +9,7 @@ from strictlab.intake.finding.signs import TOOL_KEYS
 from strictlab.intake.finding.tools import group_around, is_built_in
 from strictlab.intake.subjects import Subject
 from strictlab.jsondata.values import Json, clip
-from strictlab.vendors.vendor import Api, Declaration
+from strictlab.vendors.requests import Api, Declaration
 
 _REWRITTEN = frozenset(["type", "function", "name", "description", "strict", "schema", *TOOL_KEYS])
 _EXAMPLES = "input_examples"

@@ -28,6 +28,8 @@ def names_to_send(names: Sequence[str], target: Target, taken: Sequence[str]) ->
 def name_for(target: str, name: str) -> str:
     """The name with underscores where the target's rule objects, and cut to the length that it allows."""
     rule, cleaned = target_named(target).tool_name, ""
+    if rule.allows(name):
+        return name
     for character in name:
         spellings = [character, "_"] if cleaned else [character, f"_{character}", "_"]
         allowed = [each for each in spellings if rule.allows(cleaned + each)]

@@ -5,8 +5,9 @@ from importlib import import_module
 from strictlab.errors import InputError
 from strictlab.vendors.editions import editions_of
 from strictlab.vendors.lone_calls import LONE_CALL
+from strictlab.vendors.requests import Api
 from strictlab.vendors.tables import Target
-from strictlab.vendors.vendor import Api, Vendor
+from strictlab.vendors.vendor import Vendor
 
 _PACKAGES = ("openai", "anthropic", "gemini")
 

@@ -117,7 +117,9 @@ def _endings_in_lower_case() -> dict[str, Ending]:
     # Imported late, because the vendors' tables are made of this module's types.
     from strictlab.vendors import ENDINGS
 
-    return {reason.lower(): ending for reason, ending in ENDINGS.items() if reason}
+    # Our own names count too, so that a log can record any failure.
+    own = {ending.value: ending for ending in Ending if ending is not Ending.FINISHED}
+    return own | {reason.lower(): ending for reason, ending in ENDINGS.items() if reason}
 
 
 def endings(table: Mapping[Ending, str]) -> dict[str | None, Ending]:

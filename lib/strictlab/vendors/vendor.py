@@ -1,72 +1,19 @@
 """All that Strictlab knows of one vendor."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from strictlab.jsondata.values import Json
 from strictlab.vendors.replies import Ending, Reply
-from strictlab.vendors.tables import Citation, Target
+from strictlab.vendors.requests import Api, Sdk
+from strictlab.vendors.tables import Target
 
 if TYPE_CHECKING:
     from strictlab.vendors.messages import Phrasebook
 
 Events = list[dict[str, Json]]
-
-
-@dataclass(frozen=True)
-class Declaration:
-    """A tool or an output format, as it is to be sent."""
-
-    target: str
-    name: str
-    description: str | None
-    schema: Json
-    is_strict: bool = True
-
-    @property
-    def heading(self) -> dict[str, Json]:
-        """The fields that name and describe it, which every vendor spells alike."""
-        return {"name": self.name, "description": self.description} if self.description else {"name": self.name}
-
-
-@dataclass(frozen=True)
-class ToolForm:
-    """How an API writes its tools."""
-
-    entry: Callable[[Declaration], dict[str, Json]]
-    is_entry: Callable[[dict[str, Json]], bool]
-    """Whether an entry of a list is written in this form."""
-    array: Callable[[list[dict[str, Json]]], list[dict[str, Json]]] = list
-    """From the entries, what goes under `tools`."""
-    has_namespaces: bool = False
-    tries_strict: Citation | None = None
-    """The evidence that it tries strict mode for a tool with no flag, if it does."""
-
-
-@dataclass(frozen=True)
-class Request:
-    """What a request body must carry: an output format, or else tools."""
-
-    target: str
-    prompt: str
-    output: Declaration | None = None
-    tools: Sequence[dict[str, Json]] = ()
-    """The array, in the API's own form."""
-    must_call: str | None = None
-    """The tool that is the whole point of the request, if one is."""
-
-
-@dataclass(frozen=True)
-class Api:
-    """One endpoint, and how to ask it."""
-
-    label: str
-    url: str
-    request: Callable[[Request], dict[str, Json]]
-    targets: tuple[str, ...]
-    tools: ToolForm
 
 
 @dataclass(frozen=True)
@@ -139,8 +86,7 @@ class Vendor:
     formats: tuple[Format, ...]
     endings: Mapping[str | None, Ending]
     """What each of its stop reasons means."""
-    example: str
-    """Python that makes a call and names its result `response`. asking/python.py fills in the braces."""
+    sdk: Sdk
     envelopes: tuple[Envelope, ...] = ()
     failure_in: Callable[[dict[str, Json]], Reply | None] = lambda part: None
     """The failure that one of its hosts reports in a body or an event, other than by `error` or a stop reason."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from strictlab.adapting.adaptation import Adaptation
 from strictlab.adapting.changes import ChangeKind
-from strictlab.asking.python import python_for
+from strictlab.asking.python import program_for, program_for_tools
 from strictlab.asking.requests import request_body
 from strictlab.errors import CannotAdapt, InputError
 from strictlab.gates.contract import Contract
@@ -80,8 +80,8 @@ def sending(subject: Subject, wire: Adaptation, view: str, value: str, *, is_nam
     return result
 
 
-def sending_set(toolset: Toolset, picked: Subject, view: str, value: str) -> Sending:
-    """The array and the request hold every tool. The other views show the one that is picked, as the set sends it."""
+def sending_set(toolset: Toolset, picked: Subject, view: str, value: str, first: list[str]) -> Sending:
+    """The diff and the value show the tool that is picked, as the set sends it. The other views hold every tool."""
     member = next((each for each in toolset.members if toolset.subjects[each.position] is picked), None)
     result = Sending(toolset.target)
     if view == "schema":
@@ -89,6 +89,11 @@ def sending_set(toolset: Toolset, picked: Subject, view: str, value: str) -> Sen
     elif view == "request":
         api, body = api_for(toolset.target, toolset.api), request_body(toolset, "YOUR PROMPT")
         result.files = [File(f"{toolset.target}-request.json", "json", pretty(body), api.label, f"POST {api.url}")]
+    elif view == "python" and toolset.members:
+        try:
+            result.files = [_program(toolset.target, program_for_tools(toolset, first))]
+        except InputError as error:
+            result.fault = str(error)
     elif member:
         result = sending(picked, member.wire, view, value, is_name_refused=False)
     else:
@@ -123,13 +128,16 @@ def _files(subject: Subject, wire: Adaptation, view: str) -> list[File]:
         for api in apis_for(wire.target).values()
     }
     if view == "python":
-        program = python_for(subject.document.written(), wire, subject.name, description, subject.document.caveat)
-        # A file named after the SDK would be imported in its place.
-        return [File(f"ask_{wire.target}.py", "python", program, "", caption)]
+        return [_program(wire.target, program_for(subject, wire), caption)]
     return [
         File(f"{wire.target}-request.json", "json", pretty(body), api.label, f"POST {api.url} {caption}".strip())
         for api, body in bodies.items()
     ]
+
+
+def _program(target: str, text: str, caption: str = "") -> File:
+    # A file named after the SDK would be imported in its place.
+    return File(f"ask_{target}.py", "python", text, "", caption)
 
 
 def _value(subject: Subject, wire: Adaptation, text: str, marks: list[Mark]) -> list[File]:

@@ -170,7 +170,7 @@ def _sending_all(subjects: list[Subject], picked: Subject, options: Options) -> 
     names = {each.name for each in subjects if each.is_tool}
     first = [name for name in options.first_tools if name in names]
     toolset = adapt_tools(subjects, options.chosen, first=first, keep_shape=options.keep_shape)
-    return sending_set(toolset, picked, options.view, options.value)
+    return sending_set(toolset, picked, options.view, options.value, first)
 
 
 def _sending_one(

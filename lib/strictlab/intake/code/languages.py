@@ -20,7 +20,11 @@ class Language:
         limits.SOURCE_SIZE.enforce(len(text))
         # Imported late, so that reading JSON does not wait for Pydantic or for a parser.
         read: Callable[[str], list[Declaration]] = import_module(f"strictlab.intake.code.{self.package}").read
-        return read(_without_prompts(_with_plain_spaces(_fenced_code(text))))
+        return read(code_in(text))
+
+
+def code_in(text: str) -> str:
+    return _without_prompts(_with_plain_spaces(_fenced_code(text)))
 
 
 PYDANTIC = Language(

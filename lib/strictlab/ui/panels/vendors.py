@@ -21,7 +21,7 @@ from strictlab.workshop.workspace import TARGET_FIELDS
 
 MAX_HIGHLIGHTED = 20_000
 _VIEWS = {"schema": "Schema", "diff": "Diff", "request": "Request", "python": "Python", "value": "One value"}
-_OF_ALL_TOOLS = ("schema", "request")
+_OF_ALL_TOOLS = ("schema", "request", "python")
 _SHORTFALLS = {
     ChangeKind.LOST: ("part is lost", "parts are lost"),
     ChangeKind.AT_RISK: ("object may still be refused", "objects may still be refused"),

@@ -2,7 +2,7 @@
 
 from strictlab.vendors.anthropic import bedrock
 from strictlab.vendors.anthropic.replies import BATCH_LINE, ENDINGS, MESSAGES
-from strictlab.vendors.anthropic.requests import APIS, EXAMPLE
+from strictlab.vendors.anthropic.requests import APIS, SDK
 from strictlab.vendors.anthropic.targets import ANTHROPIC, ANTHROPIC_5_6
 from strictlab.vendors.vendor import Vendor, phrasebook_of
 
@@ -11,7 +11,7 @@ VENDOR = Vendor(
     APIS,
     (MESSAGES, bedrock.CONVERSE),
     ENDINGS | bedrock.ENDINGS,
-    EXAMPLE,
+    SDK,
     (BATCH_LINE, bedrock.BATCH_LINE),
     bedrock.failure_in,
     phrasebook=phrasebook_of(__name__),

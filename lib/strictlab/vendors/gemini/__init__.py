@@ -1,7 +1,7 @@
 """Google Gemini."""
 
 from strictlab.vendors.gemini.replies import BATCH_LINE, ENDINGS, FORMATS, VERTEX_BATCH_LINE
-from strictlab.vendors.gemini.requests import APIS, EXAMPLE
+from strictlab.vendors.gemini.requests import APIS, SDK
 from strictlab.vendors.gemini.spelling import SPELLING
 from strictlab.vendors.gemini.targets import GEMINI, GEMINI_OPENAPI
 from strictlab.vendors.vendor import Vendor, phrasebook_of
@@ -11,7 +11,7 @@ VENDOR = Vendor(
     APIS,
     FORMATS,
     ENDINGS,
-    EXAMPLE,
+    SDK,
     (BATCH_LINE, VERTEX_BATCH_LINE),
     spelling=SPELLING,
     phrasebook=phrasebook_of(__name__),

@@ -1,7 +1,10 @@
-"""Gemini's request bodies."""
+"""Gemini's request bodies, and its SDK."""
 
+import re
+
+from strictlab.errors import InputError
 from strictlab.jsondata.values import Json
-from strictlab.vendors.vendor import Api, Declaration, Request, ToolForm
+from strictlab.vendors.requests import Api, Declaration, Options, Request, Sdk, ToolForm, with_options
 
 _ROOT = "https://generativelanguage.googleapis.com/v1"
 _MODEL = "gemini-3.8-flash"
@@ -9,18 +12,6 @@ _FIELDS = frozenset(
     "name description behavior parameters parametersJsonSchema parameters_json_schema response responseJsonSchema "
     "response_json_schema".split()
 )
-EXAMPLE = f"""\
-from google import genai
-import strictlab as sl
-
-{{setup}}
-
-body = sl.request_body({{arguments}}, api="generateContent")
-contents = body.pop("contents")
-config = body.get("generationConfig", body)
-with genai.Client() as client:
-    response = client.models.generate_content(model="{_MODEL}", contents=contents, config=config)
-"""
 
 
 def _interaction_tool(tool: Declaration) -> dict[str, Json]:
@@ -47,7 +38,11 @@ _CONTENT_TOOLS = ToolForm(
 
 
 def _interaction_request(request: Request) -> dict[str, Json]:
-    body: dict[str, Json] = {"model": _MODEL, "input": request.prompt}
+    prompts, turns = request.apart()
+    given = request.messages if isinstance(request.messages, str) else list(map(_step, turns))
+    body: dict[str, Json] = {"model": request.model or _MODEL, "input": given}
+    if prompts:
+        body["system_instruction"] = "\n\n".join(text for each in prompts for text in _texts(each))
     if request.output:
         schema = request.output.schema
         return body | {"response_format": {"type": "text", "mime_type": "application/json", "schema": schema}}
@@ -55,12 +50,61 @@ def _interaction_request(request: Request) -> dict[str, Json]:
 
 
 def _content_request(request: Request) -> dict[str, Json]:
-    body: dict[str, Json] = {"contents": [{"role": "user", "parts": [{"text": request.prompt}]}]}
+    prompts, turns = request.apart()
+    body: dict[str, Json] = {"contents": list(map(_content, turns))}
+    if request.model:
+        body["model"] = request.model
+    if prompts:
+        body["systemInstruction"] = {"parts": [{"text": text} for each in prompts for text in _texts(each)]}
     if request.output:
         field = "responseSchema" if request.target == "gemini-openapi" else "responseJsonSchema"
         return body | {"generationConfig": {"responseMimeType": "application/json", field: request.output.schema}}
     settings = {"functionCallingConfig": {"mode": _mode(request).upper()}}
     return body | {"tools": list(request.tools), "toolConfig": settings}
+
+
+def _is_common(turn: Json) -> bool:
+    """Whether a message is in the form that the other vendors take. Gemini's own are sent as they are."""
+    if not isinstance(turn, dict) or "role" not in turn or "parts" in turn:
+        return False
+    if turn["role"] not in ("user", "assistant", "model") or turn.get("tool_calls"):
+        raise InputError("A tool's call or result must be written in Gemini's own form.")
+    return True
+
+
+def _texts(content: Json) -> list[str]:
+    if isinstance(content, str):
+        return [content]
+    if not isinstance(content, list) or not all(isinstance(each, dict) and "text" in each for each in content):
+        raise InputError("A message with more than text in it must be written in Gemini's own form.")
+    return [each["text"] for each in content]
+
+
+def _content(turn: Json) -> Json:
+    if not _is_common(turn):
+        return turn
+    parts = [{"text": text} for text in _texts(turn.get("content"))]
+    return {"role": "user" if turn["role"] == "user" else "model", "parts": parts}
+
+
+def _step(turn: Json) -> Json:
+    if not _is_common(turn):
+        return turn
+    content = [{"type": "text", "text": text} for text in _texts(turn.get("content"))]
+    return {"type": "user_input" if turn["role"] == "user" else "model_output", "content": content}
+
+
+def _content_arguments(body: Options, options: Options) -> Options:
+    """The SDK takes all but the model and the contents as one config, which the caller may have made already."""
+    ours, theirs = dict(body), dict(options)
+    arguments = {name: ours.pop(name) for name in ("model", "contents")}
+    ours |= ours.pop("generationConfig", {})
+    config = {name: value for name, value in dict(theirs.pop("config", None) or {}).items() if value is not None}
+    return arguments | {"config": with_options(_in_snake_case(ours), _in_snake_case(config | theirs))}
+
+
+def _in_snake_case(settings: Options) -> Options:
+    return {re.sub("[A-Z]", r"_\g<0>", name).lower(): value for name, value in settings.items()}
 
 
 def _mode(request: Request) -> str:
@@ -69,12 +113,30 @@ def _mode(request: Request) -> str:
 
 
 APIS = (
-    Api("Interactions", f"{_ROOT}/interactions", _interaction_request, ("gemini",), _INTERACTION_TOOLS),
+    Api(
+        "Interactions",
+        f"{_ROOT}/interactions",
+        _interaction_request,
+        ("gemini",),
+        _INTERACTION_TOOLS,
+        "interactions.create",
+    ),
     Api(
         "generateContent",
         f"{_ROOT}/models/{_MODEL}:generateContent",
         _content_request,
         ("gemini", "gemini-openapi"),
         _CONTENT_TOOLS,
+        "models.generate_content",
+        _content_arguments,
     ),
+)
+SDK = Sdk(
+    sign="chats",
+    imports="from google import genai",
+    client="genai.Client()",
+    models=dict.fromkeys(["gemini", "gemini-openapi"], _MODEL),
+    target_for=lambda client, model: "gemini",
+    # Vertex AI and the Developer API both have it.
+    api_for=lambda client, messages, options: "generateContent",
 )

@@ -193,6 +193,11 @@ def canonical(dotted: str) -> str:
     return f"{_SAME_AS.get(module, module)}.{name}"
 
 
+def spellings_of(module: str) -> list[str]:
+    """The modules that `canonical` gives this name."""
+    return [module, *(spelling for spelling, same in _SAME_AS.items() if same == module)]
+
+
 def usual_home(name: str) -> str:
     """What a name stands for when the text neither defines nor imports it, or nothing."""
     homes = (f"{module}.{name}" for module in _USUAL_MODULES)
