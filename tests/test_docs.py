@@ -1,10 +1,14 @@
 import re
 import shlex
 
+import anthropic
+import openai
 import pytest
 
 from scripts.write_reference import DOCS, regenerated
 from strictlab.cli import main
+from tests.sdk_clients import client_of
+from tests.vendor_fixtures import answer
 
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
 TEXTS = {path.name: path.read_text(encoding="utf-8") for path in PAGES}
@@ -15,7 +19,10 @@ def blocks(language, text):
 
 
 @pytest.mark.parametrize("name", [name for name, text in TEXTS.items() if blocks("python", text)])
-def test_python_examples_run(name):
+def test_python_examples_run(name, monkeypatch):
+    said = '{"crates": [{"key": "pears", "value": 3}], "pickers": 2}'
+    monkeypatch.setattr(openai, "OpenAI", lambda: client_of("openai", answer("chat", said)))
+    monkeypatch.setattr(anthropic, "Anthropic", lambda: client_of("anthropic", answer("anthropic", said)))
     source = "\n".join(blocks("python", TEXTS[name]))
     assert "assert " in source
     exec(compile(source, name, "exec"), {"__name__": "example"})

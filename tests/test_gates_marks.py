@@ -204,3 +204,9 @@ def test_on_a_phone_the_gates_are_one_column_under_the_output(tab, url):
     assert gates.first.evaluate("gate => getComputedStyle(gate, '::after').content") == "none"
     tops = [part.bounding_box()["y"] for part in (editor(page, "output"), gates.first, editor(page, "rules"))]
     assert tops == sorted(tops)
+
+
+def test_feedback_that_no_retry_would_send_is_underlined():
+    rules = "authorization:\n  - code: mine\n    require: principal.admin\n    feedback: Try again.\n"
+    view = output_view(Source('{"type": "object"}'), rules, "", "auto", None, False, False)
+    assert [mark.line for mark in view.slips["rules"]] == [2]

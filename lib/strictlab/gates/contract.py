@@ -15,7 +15,7 @@ from strictlab.gates.expressions.values import Scope
 from strictlab.gates.report import Action, Gate, GateStatus, Problem, Report, Verdict, feedback_for
 from strictlab.gates.response_gate import judge_reply, stop
 from strictlab.gates.rule_gate import Failure, RuleGate
-from strictlab.gates.rules_file import RulesFile, rules_of
+from strictlab.gates.rules_file import Rule, RulesFile, rules_of
 from strictlab.gates.schema_gate import SchemaGate
 from strictlab.gates.tool_lists import holds_tools
 from strictlab.jsondata import syntax
@@ -109,6 +109,11 @@ class Contract:
     def warnings(self) -> list[str]:
         """The keywords of the schema that have no effect, and the slips in the rules that the schema shows."""
         return [*self.document.warnings, *(warning for gate in self._rule_gates for warning in gate.warnings)]
+
+    @property
+    def unsent_feedback(self) -> list[Rule]:
+        """The rules that have feedback, and never lead to a retry."""
+        return [rule for gate in self._rule_gates for rule in gate.unsent_feedback]
 
     def adapted(self, target: str, tool: bool = False) -> Adaptation:
         tool = tool or bool(self.tool)

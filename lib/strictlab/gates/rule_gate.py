@@ -12,7 +12,7 @@ from strictlab.schema.shapes import Shape
 
 _ACTIONS = {Verdict.ESCALATE: Action.ESCALATE, Verdict.NEEDS_INFO: Action.ASK_USER}
 _URGENCY = (Action.STOP, Action.FETCH_FACTS, Action.ESCALATE, Action.REGENERATE, Action.ASK_USER)
-_NEVER_SENT = "Its feedback is never sent, since only a business rule that rejects leads to a retry."
+NEVER_SENT = "Its feedback is never sent, since only a business rule that rejects leads to a retry."
 
 
 class Failure(NamedTuple):
@@ -33,13 +33,15 @@ class RuleGate:
         """`root` holds the shapes that the output can have."""
         self.gate = gate
         self.warnings: list[str] = []
+        self.unsent_feedback: list[Rule] = []
         self._compiled: list[tuple[Rule, Evaluate | None, Evaluate]] = []
         for written in rules:
             rule, slips = _for_schema(written, root)
             place = f"Line {rule.line}, rule" if rule.line else "Rule"
             self.warnings += [f"{place} {rule.code}: {slip.words}" for slip in slips]
             if rule.feedback and self._action_for(rule) is not Action.REGENERATE:
-                self.warnings.append(f"{place} {rule.code}: {_NEVER_SENT}")
+                self.unsent_feedback.append(rule)
+                self.warnings.append(f"{place} {rule.code}: {NEVER_SENT}")
             if certain := [slip.words for slip in slips if slip.is_certain]:
                 self._compiled.append((rule, None, _always_failing(" ".join(certain))))
             else:

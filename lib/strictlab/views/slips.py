@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from strictlab.gates.contract import Contract
 from strictlab.gates.expressions.slips import find_slips
+from strictlab.gates.rule_gate import NEVER_SENT
 from strictlab.gates.tool_contract import ToolListContract
 from strictlab.intake.subjects import Subject
 from strictlab.jsondata.values import clip
@@ -38,7 +39,11 @@ def _ignored_keywords(source: Source, contract: Contract, subject: Subject | Non
 
 
 def _rule_slips(contract: Contract, marker: Marker, whose: str = "") -> list[Mark]:
-    return [
+    unsent = [
+        marker.at(rule.line or 1, None, "warn", f"Rule {rule.code}{whose}: {NEVER_SENT}")
+        for rule in contract.unsent_feedback
+    ]
+    return unsent + [
         marker.at(line or 1, None, "warn", f"Rule {rule.code}{whose}: {slip.words}")
         for rules in contract.rules.gates.values()
         for rule in rules
