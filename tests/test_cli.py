@@ -60,7 +60,7 @@ def test_adapt_prints_the_schema_and_lists_changes_apart(run):
     )
     assert run("adapt", closed(m=mapping(INTEGER)), "--target", "openai", "--keep-shape")[0] == 1
     tools = [{"name": name, "parameters": closed()} for name in "ab"]
-    assert [each["name"] for each in json.loads(run("adapt", tools, "--target", "gemini", "--json")[1])["tools"]] == [
+    assert [each["name"] for each in json.loads(run("adapt", tools, "--target", "openai", "--json")[1])["tools"]] == [
         "a",
         "b",
     ]
