@@ -6,8 +6,8 @@ BIN := .venv/bin
 run: .venv/installed
 	$(BIN)/strictlab serve $(ARGS)
 
-# Without Node, the tests that compare with the real Zod are skipped.
-test: .venv/installed-dev $(if $(shell command -v npm),tests/zod/node_modules)
+# Without Node, the tests of Zod and of TypeScript are skipped.
+test: .venv/installed-dev $(if $(shell command -v npm),tests/node/node_modules)
 	$(BIN)/pytest --cov $(ARGS)
 
 lint: .venv/installed-dev
@@ -16,9 +16,10 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 
 # CORPUS=, TOOLS= and RECORDED= add the figures for real schemas and recordings: see docs/performance.md.
-bench: .venv/installed-dev $(if $(CORPUS)$(TOOLS),.venv/installed-bench)
+bench: .venv/installed-dev $(if $(CORPUS)$(TOOLS),.venv/installed-bench) $(if $(CORPUS),tests/node/node_modules)
 	for name in library command_line browser load; do $(BIN)/python -m benchmarks.$$name || exit 1; done
 	$(if $(CORPUS),$(BIN)/python -m benchmarks.corpus $(CORPUS))
+	$(if $(CORPUS),$(BIN)/python -m benchmarks.typescript $(CORPUS))
 	$(if $(CORPUS),$(BIN)/python -m benchmarks.score_adapt $(CORPUS) --peers)
 	$(if $(TOOLS),$(BIN)/python -m benchmarks.score_adapt $(TOOLS) --tool --peers)
 	$(if $(RECORDED),$(BIN)/python -m benchmarks.score_recorded $(RECORDED))
@@ -38,6 +39,6 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --editable '.[$*]'
 	touch $@ .venv/installed
 
-tests/zod/node_modules: tests/zod/package.json
-	cd tests/zod && npm install --silent --no-package-lock --no-audit --no-fund --ignore-scripts
+tests/node/node_modules: tests/node/package.json
+	cd tests/node && npm install --silent --no-package-lock --no-audit --no-fund --ignore-scripts
 	touch $@

@@ -1,13 +1,10 @@
 import itertools
 import json
-import os
 import random
 import re
-import shutil
 import subprocess
 from dataclasses import replace
 from importlib.resources import files
-from pathlib import Path
 
 import pytest
 
@@ -15,8 +12,8 @@ from strictlab import limits
 from strictlab.errors import InputError
 from strictlab.intake.code.zod import read, syntax
 from strictlab.jsondata import pointers
+from tests.running_node import FOLDER, need_node
 
-FOLDER = Path(__file__).parent / "zod"
 FORMATS = json.loads(files("strictlab.intake.code.zod").joinpath("formats.json").read_text())
 LINES = (FOLDER / "cases.txt").read_text("utf-8").splitlines()
 LINES += [f"z.string().{name}()" if name in ("date", "duration") else f"z.{name}()" for name in FORMATS]
@@ -30,10 +27,7 @@ def named(text, name="S"):
 
 @pytest.fixture(scope="module")
 def exported():
-    is_ready = shutil.which("node") and (FOLDER / "node_modules").is_dir()
-    if not is_ready and not os.environ.get("CI"):
-        pytest.skip("Node or Zod is not installed; `make test` installs Zod")
-    assert is_ready, "CI must have Node and Zod"
+    need_node()
     done = subprocess.run(["node", FOLDER / "export.js"], input=json.dumps(CASES).encode(), capture_output=True)
     assert done.returncode == 0, done.stderr
     return dict(zip(CASES, json.loads(done.stdout), strict=True))

@@ -24,6 +24,7 @@ from strictlab.schema.document import Document, SchemaLike, load, made_document
 from strictlab.schema.graphs import Search
 from strictlab.schema.pruning import first_impossible
 from strictlab.schema.reader import read_shapes
+from strictlab.typescript.modules import schema_module
 from strictlab.vendors import target_named
 from strictlab.vendors.constructs import Construct
 from strictlab.vendors.tables import Target
@@ -87,6 +88,14 @@ class Adaptation:
             raise InputError(misfit.reason, pointer=pointers.join(misfit.path)) from None
         except RecursionError:
             raise InputError(limits.NESTING.breach) from None
+
+    def to_typescript(self) -> str:
+        """A module with no imports, which exports `schema` and `restore`."""
+        return schema_module(self.sent_to, self.schema, self.restoring_codec)
+
+    @property
+    def restoring_codec(self) -> Wire | None:
+        return self._codec if self.needs_restore else None
 
 
 def adapt(schema: SchemaLike, target: str, tool: bool = False, keep_shape: bool = False) -> Adaptation:

@@ -113,6 +113,7 @@ def _parser() -> ArgumentParser:
     )
     adapt.add_argument("file", help=_FILE)
     adapt.add_argument("--target", required=True, choices=TARGETS)
+    adapt.add_argument("--emit", choices=("json", "typescript"), help="default: json; a module also has restore")
     adapt.add_argument("--keep-shape", action="store_true", help="reshape nothing beyond null for an absent field")
     adapt.add_argument(
         "--first", action="append", default=[], metavar="TOOL", help="make this tool strict before the others"

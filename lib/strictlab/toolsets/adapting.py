@@ -16,6 +16,7 @@ from strictlab.toolsets.entries import Entries
 from strictlab.toolsets.naming import names_to_send
 from strictlab.toolsets.reading import ToolsLike, is_partial, taken_names, tools_of
 from strictlab.toolsets.sharing import Allowance
+from strictlab.typescript.modules import tools_module
 from strictlab.vendors import api_for, apis_for, target_named
 from strictlab.vendors.requests import Api, Declaration
 from strictlab.vendors.tables import Target
@@ -102,6 +103,11 @@ class Toolset:
                 raise InputError(reason, line=error.line, column=error.column) from None
         return member.name, member.wire.restore(arguments)
 
+    def to_typescript(self) -> str:
+        """A module with no imports, which exports `tools` and `restore`."""
+        members = {sent_as: (each.name, each.wire.restoring_codec) for sent_as, each in self._by_sent_name.items()}
+        return tools_module(f"{self.target}, {self.api}", self.tools, members)
+
 
 def adapt_tools(
     tools: ToolsLike, target: str, *, first: Sequence[str] = (), api: str | None = None, keep_shape: bool = False
@@ -120,7 +126,7 @@ def adapt_tools(
     entries = Entries(subjects, chosen)
     for member in members:
         subject = subjects[member.position]
-        description = _description(subject, member.sent_as)
+        description = description_of(subject, member.sent_as)
         declaration = Declaration(table.name, member.sent_as, description, member.wire.schema, member.is_strict)
         entries.add(subject, declaration, member.wire)
     array = entries.finished()
@@ -188,7 +194,7 @@ def _own_api(subjects: list[Subject], target: str) -> Api:
     return next(filter(tool.is_written_for, apis_for(target).values()), api_for(target))
 
 
-def _description(tool: Subject, sent_as: str) -> str | None:
+def description_of(tool: Subject, sent_as: str) -> str | None:
     """An alias can lose all that a name said."""
     description = tool.words.get("description")
     if description and isinstance(description, str):

@@ -17,20 +17,12 @@ from strictlab.jsondata.values import plain, to_json
 from strictlab.toolsets.adapting import ToolChange, Toolset
 from strictlab.toolsets.naming import name_for
 from strictlab.vendors import api_for, apis_for
+from strictlab.views import typescript
+from strictlab.views.files import File
 from strictlab.views.listing import diff
 from strictlab.views.marks import Mark, Marker, marks_for
 
 MAX_CHANGES = 120
-
-
-class File(NamedTuple):
-    """Text to copy or download."""
-
-    name: str
-    language: str
-    text: str
-    title: str = ""
-    caption: str = ""
 
 
 class SetOutcome(NamedTuple):
@@ -89,9 +81,9 @@ def sending_set(toolset: Toolset, picked: Subject, view: str, value: str, first:
     elif view == "request":
         api, body = api_for(toolset.target, toolset.api), request_body(toolset, "YOUR PROMPT")
         result.files = [File(f"{toolset.target}-request.json", "json", pretty(body), api.label, f"POST {api.url}")]
-    elif view == "python" and toolset.members:
+    elif view in ("python", "typescript") and toolset.members:
         try:
-            result.files = [_program(toolset.target, program_for_tools(toolset, first))]
+            result.files = _code_for_set(toolset, view, first)
         except InputError as error:
             result.fault = str(error)
     elif member:
@@ -123,6 +115,8 @@ def _files(subject: Subject, wire: Adaptation, view: str) -> list[File]:
     description, caption = subject.words.get("description"), ""
     if description and not wire.tool:
         description, caption = None, "The format's own description is left out. To send it, put it in the schema."
+    if view == "typescript":
+        return typescript.for_schema(subject, wire, caption)
     bodies = {
         api: request_body(wire, "YOUR PROMPT", name=subject.name, description=description, api=api.label)
         for api in apis_for(wire.target).values()
@@ -133,6 +127,12 @@ def _files(subject: Subject, wire: Adaptation, view: str) -> list[File]:
         File(f"{wire.target}-request.json", "json", pretty(body), api.label, f"POST {api.url} {caption}".strip())
         for api, body in bodies.items()
     ]
+
+
+def _code_for_set(toolset: Toolset, view: str, first: list[str]) -> list[File]:
+    if view == "typescript":
+        return typescript.for_tools(toolset)
+    return [_program(toolset.target, program_for_tools(toolset, first))]
 
 
 def _program(target: str, text: str, caption: str = "") -> File:

@@ -18,7 +18,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "page": ("vendors", "decode", "gates", "versions"),
     **TARGET_FIELDS,
     "vendor": MAIN_TARGETS,
-    "vendors_view": ("diff", "schema", "request", "python", "value"),
+    "vendors_view": ("diff", "schema", "request", "python", "typescript", "value"),
     "decode_target": ("none", *TARGETS),
     "decode_compare": ("modes", "vendors"),
     "decode_column": (*map(str, DecodeMode), *TARGETS),

@@ -35,7 +35,9 @@ def picker(labels: Sequence[str] | None = None, hint: str | None = None) -> None
 
 def outcome(result: Sending, of_set: SetOutcome) -> Iterator[Markup]:
     restoring = (
-        " Calls come back with other names or shapes, which the Python restores." if result.needs_restore else ""
+        " Calls come back with other names or shapes, which the Python or TypeScript restores."
+        if result.needs_restore
+        else ""
     )
     yield tag("p.outcome", of_set.summary, restoring)
     if of_set.refusal:

@@ -14,14 +14,22 @@ from strictlab.ui.markup import Content, Tone, banner, heading, jump, note, show
 from strictlab.ui.panels import toolset
 from strictlab.vendors import MAIN_TARGETS, TARGETS
 from strictlab.vendors.tables import Evidence
+from strictlab.views.files import File
 from strictlab.views.objections import TONES, Objection, Place, Verdict
-from strictlab.views.sending import File, Sending
+from strictlab.views.sending import Sending
 from strictlab.views.vendors import VendorsView
 from strictlab.workshop.workspace import TARGET_FIELDS
 
 MAX_HIGHLIGHTED = 20_000
-_VIEWS = {"schema": "Schema", "diff": "Diff", "request": "Request", "python": "Python", "value": "One value"}
-_OF_ALL_TOOLS = ("schema", "request", "python")
+_VIEWS = {
+    "schema": "Schema",
+    "diff": "Diff",
+    "request": "Request",
+    "python": "Python",
+    "typescript": "TypeScript",
+    "value": "One value",
+}
+_OF_ALL_TOOLS = ("schema", "request", "python", "typescript")
 _SHORTFALLS = {
     ChangeKind.LOST: ("part is lost", "parts are lost"),
     ChangeKind.AT_RISK: ("object may still be refused", "objects may still be refused"),
@@ -157,9 +165,9 @@ def _outcome(result: Sending) -> Iterator[str]:
     elif result.only_adds_nulls:
         yield "An absent field comes back as null."
     else:
-        yield "Answers come back in another shape, which the Python restores."
+        yield "Answers come back in another shape, which the Python or TypeScript restores."
     if result.can_keep_shape:
-        yield "No Python? Try Keep the shape."
+        yield "In another language? Try Keep the shape."
 
 
 def _file(file: File, number: int) -> None:

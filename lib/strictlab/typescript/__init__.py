@@ -1,0 +1,1 @@
+"""The codec as a TypeScript module with no imports, and a program that uses it."""

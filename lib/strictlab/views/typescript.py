@@ -1,0 +1,81 @@
+"""The TypeScript view: a module, and beside it a program that uses it."""
+
+from collections.abc import Sequence
+
+from strictlab.adapting.adaptation import Adaptation
+from strictlab.asking.requests import request_body
+from strictlab.intake.code.languages import ZOD
+from strictlab.intake.code.zod.constants import constants_in
+from strictlab.intake.subjects import Subject
+from strictlab.toolsets.adapting import Toolset, description_of
+from strictlab.toolsets.naming import name_for
+from strictlab.typescript import usage
+from strictlab.typescript.usage import PROVIDERS, Call, Own, Tool
+from strictlab.views.files import File
+
+
+def for_schema(subject: Subject, wire: Adaptation, caption: str) -> list[File]:
+    module = f"{wire.target}-schema"
+    if wire.target not in PROVIDERS:
+        return _module_alone(module, wire)
+    to, name, [own] = _call(wire, module), name_for(wire.target, subject.name), _owns([subject])
+    notes = [caption, *_notes([subject], [own])]
+    if wire.tool:
+        program = usage.tool_program(to, Tool(name, description_of(subject, name), True, "schema", own))
+    else:
+        program = usage.output_program(to, name, own)
+        notes.append(to.provider.caveat)
+    return _both(module, wire, program, notes)
+
+
+def for_tools(toolset: Toolset) -> list[File]:
+    module = f"{toolset.target}-tools"
+    if toolset.target not in PROVIDERS:
+        return _module_alone(module, toolset)
+    subjects = [toolset.subjects[each.position] for each in toolset.members]
+    owns = _owns(subjects)
+    places = {id(value): code for value, code in usage.places_in(toolset.tools, "tools")}
+    tools = []
+    for member, subject, own in zip(toolset.members, subjects, owns, strict=True):
+        description = description_of(subject, member.sent_as)
+        tools.append(Tool(member.sent_as, description, member.is_strict, places[id(member.wire.schema)], own))
+    program = usage.tools_program(_call(toolset.members[0].wire, module), tools)
+    notes = [*_notes(subjects, owns), "Add any built-in tools and cache settings in the AI SDK's own way."]
+    return _both(module, toolset, program, notes)
+
+
+def _module_alone(module: str, adapted: Adaptation | Toolset) -> list[File]:
+    caption = f"The AI SDK has no provider that sends for {adapted.target}."
+    return [File(f"{module}.ts", "typescript", adapted.to_typescript(), "", caption)]
+
+
+def _both(module: str, adapted: Adaptation | Toolset, program: str, notes: list[str]) -> list[File]:
+    return [
+        File(f"{module}.ts", "typescript", adapted.to_typescript(), "Module", f"Save it as {module}.ts."),
+        File("ask.ts", "typescript", program, "With Zod and the AI SDK", " ".join(filter(None, notes))),
+    ]
+
+
+def _call(wire: Adaptation, module: str) -> Call:
+    return Call(PROVIDERS[wire.target], request_body(wire, "YOUR PROMPT")["model"], module)
+
+
+def _owns(subjects: Sequence[Subject]) -> list[Own]:
+    is_zod = subjects[0].language == ZOD.name
+    constants = constants_in(subjects[0].parsed.lines.tidy) if is_zod else {}
+    owns = []
+    for subject in subjects:
+        own = Own(subject.document.written())
+        declaration = subject.named.pointer.rpartition("/")[0]
+        if is_zod and (constant := constants.get(subject.parsed.span_of(declaration))):
+            own = Own(own.schema, constant.name, constant.is_shape)
+        owns.append(own)
+    return owns
+
+
+def _notes(subjects: Sequence[Subject], owns: Sequence[Own]) -> list[str]:
+    converted = [subject for subject, own in zip(subjects, owns, strict=True) if not own.constant]
+    notes = ["Zod cannot read every JSON Schema, so use your own Zod type if you have one."] if converted else []
+    if any(each.named.unchecked for each in converted):
+        notes.append("The validators and refinements in your source are not in this program.")
+    return notes
