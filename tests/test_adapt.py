@@ -1,4 +1,5 @@
 import json
+from decimal import Decimal
 from typing import Any, Literal
 
 import pydantic
@@ -405,3 +406,8 @@ def test_copies_of_a_large_definition_are_bounded(shared):
     schema = closed({f"p{n}": ref("d") for n in range(500)}) | {"$defs": {"d": shared}}
     value = dict.fromkeys(schema["properties"], shared.get("enum", ["x"])[0])
     assert assert_round_trip(schema, "gemini-openapi", value).size < 300_000
+
+
+def test_a_constant_that_no_float_holds_is_adapted_and_checked():
+    schema = {"type": "object", "properties": {"n": {"const": Decimal("1e999")}}}
+    assert "1E+999" in sl.to_json(sl.adapt(schema, "openai").schema)

@@ -43,7 +43,8 @@ def program_for(subject: Subject, wire: Adaptation) -> str:
     options |= {"description": wire.tool and description}
     ending = _CALLS if wire.tool else _ONE_ANSWER.format(value="parsed" if source else "value")
     if source:
-        return f"{source}\n\n\n{_imports(wire.target)}{_call(wire.target, schema, options)}{ending}"
+        imports, _, classes = source.partition("\n\n\n")
+        return f"{imports}\n{_imports(wire.target)}\n\n{classes}\n\n{_call(wire.target, schema, options)}{ending}"
     setup = _assignment(wire.target, "schema", subject.document.written())
     return setup + _call(wire.target, schema, options) + ending + _caveats([subject])
 

@@ -153,8 +153,7 @@ def _load_json(schema: Schema) -> Document:
 
 def made_document(schema: dict[str, Any]) -> Document:
     """A schema that Strictlab wrote, and so need not prove valid."""
-    text = jiter.to_json(schema)
-    standard, nodes = _copy(text, exact=False), dict[str, Node]()
+    text, standard, nodes = jiter.to_json(schema), plain(schema), dict[str, Node]()
     Node(standard, "", nodes)
     return Document(text, standard, Draft.V2020, nodes, references.link(nodes, Draft.V2020))
 

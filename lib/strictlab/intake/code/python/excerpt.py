@@ -15,7 +15,9 @@ _DEFINITIONS = (ast.ClassDef, *FUNCTIONS)
 
 
 def excerpt(text: str, name: str, reserved: set[str]) -> str | None:
-    """With the imports that a snippet leaves out. None if it needs what the text lacks, or defines a reserved name."""
+    """Its imports come first, with those that a snippet leaves out.
+
+    None if it needs what the text lacks, or defines a reserved name."""
     statements = [each for statement in Source(text).tree.body for each in _one_name_each(statement)]
     binders: dict[str, list[ast.stmt]] = {}
     for statement in statements:
@@ -36,7 +38,7 @@ def excerpt(text: str, name: str, reserved: set[str]) -> str | None:
     imports = {each: line for each in sorted(seen - binders.keys()) if (line := _usual_import(each))}
     heads = [each for each in kept if isinstance(each, ast.Import | ast.ImportFrom)]
     head = "\n".join([*map(ast.unparse, heads), *imports.values()])
-    code = "\n\n\n".join([head, *(ast.unparse(each) for each in kept if each not in heads)]).lstrip()
+    code = "\n\n\n".join([head, *(ast.unparse(each) for each in kept if each not in heads)])
     try:
         table = symtable.symtable(code, "excerpt", "exec")
     except SyntaxError:
