@@ -410,4 +410,10 @@ def test_copies_of_a_large_definition_are_bounded(shared):
 
 def test_a_constant_that_no_float_holds_is_adapted_and_checked():
     schema = {"type": "object", "properties": {"n": {"const": Decimal("1e999")}}}
-    assert "1E+999" in sl.to_json(sl.adapt(schema, "openai").schema)
+    assert "1e+999" in sl.to_json(sl.adapt(schema, "openai").schema)
+
+
+def test_a_record_that_requires_all_of_its_keys_is_a_plain_object():
+    record = mapping(INTEGER, propertyNames={"type": "string", "enum": ["x", "y"]}, required=["x", "y"])
+    wire = sl.adapt(record, "openai")
+    assert (wire.schema, wire.needs_restore) == (closed(x=INTEGER, y=INTEGER), False)

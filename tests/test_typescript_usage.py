@@ -152,7 +152,16 @@ def test_the_view_can_be_reached_and_its_tabs_fit(tab, url, width):
     click(page, "TypeScript", "radio")
     expect(page.get_by_test_id("stCode").first).to_contain_text("export function restore")
     click(page, "With Zod and the AI SDK", "tab")
-    expect(page.get_by_test_id("stCode").last).to_contain_text("own.Recipe")
+    expect(page.get_by_test_id("stCode").last).to_contain_text("import { Recipe }")
     page.locator(".st-key-send_bar").scroll_into_view_if_needed()
     for button in page.locator(".st-key-send_bar").get_by_role("radio").all():
         expect(button).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_copy_of_a_type_says_that_it_lacks_the_refinements():
+    source = "t = {a: tool({inputSchema: z.object({b: z.string().refine(f)})}), c: tool({inputSchema: z.object({})})}"
+    sending = shown(source, "openai")
+    assert (sending.files[1].text.count("Put your own type here"), "refinements of a are" in sending.caveat) == (
+        1,
+        True,
+    )

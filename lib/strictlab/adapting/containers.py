@@ -13,7 +13,7 @@ from strictlab.codec.wires import ArrayWire, Conversion, Link, LiteralsWire, Sca
 from strictlab.jsondata.values import KINDS, show, to_json
 from strictlab.lint.detectors import QUOTE_OR_BREAK
 from strictlab.schema.bounds import size_range
-from strictlab.schema.shapes import Anything, Array, Constraint, Object, Shape, Union, Use, merge_words
+from strictlab.schema.shapes import Anything, Array, Constraint, Literals, Object, Shape, Union, Use, merge_words
 from strictlab.vendors.constructs import Construct
 
 OTHER_KEYS = "other_keys"
@@ -50,6 +50,8 @@ def lower_object(shape: Object, ledger: Ledger, *, is_root: bool) -> Unfilled:
         conditions = shape.conditions
         if has_maps:
             _keep_other_keys(record, shape, ledger, link_to)
+        elif ledger.target.edition > 1 and _names_every_key(shape):
+            conditions = [each for each in conditions if each.keyword != "propertyNames"]
         elif shape.rest and ledger.keep_shape:
             ledger.note(ChangeKind.LOST, shape.rest.pointer, "Keys other than the named ones cannot be sent.")
         elif shape.rest:
@@ -65,6 +67,12 @@ def lower_object(shape: Object, ledger: Ledger, *, is_root: bool) -> Unfilled:
         ledger.apply_conditions(record, conditions)
 
     return Unfilled(record, fill)
+
+
+def _names_every_key(shape: Object) -> bool:
+    """As in a record whose keys are an enum, and all required."""
+    keys = shape.keys.shape if shape.keys else None
+    return isinstance(keys, Literals) and set(keys.values) == shape.fields.keys()
 
 
 def _fill_members(record: ObjectWire, shape: Object, ledger: Ledger, link_to: LinkTo, *, is_root: bool) -> None:

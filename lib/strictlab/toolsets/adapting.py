@@ -106,7 +106,9 @@ class Toolset:
     def to_typescript(self) -> str:
         """A module with no imports, which exports `tools` and `restore`."""
         members = {sent_as: (each.name, each.wire.restoring_codec) for sent_as, each in self._by_sent_name.items()}
-        return tools_module(f"{self.target}, {self.api}", self.tools, members)
+        return tools_module(
+            f"{self.target}, {self.api}", self.tools, members, {each.sent_as: each.wire.schema for each in self.members}
+        )
 
 
 def adapt_tools(

@@ -10,7 +10,7 @@ from strictlab.jsondata.values import Json, clip, exact, kind_of, show, to_json
 from strictlab.typescript.helpers import helpers_for
 from strictlab.typescript.parts import Parts
 from strictlab.typescript.steps import SAME, root_step
-from strictlab.typescript.syntax import listing, literal
+from strictlab.typescript.syntax import access, listing, literal, record
 
 # With this, tsc takes the helpers whatever its target is.
 _LIBRARY = '/// <reference lib="es2019" />'
@@ -39,8 +39,10 @@ def schema_module(sent_to: str, schema: Json, codec: Wire | None) -> str:
     return _module(sent_to, schema, data, [*parts.constants(), root, _RESTORE.format(result='root(answer, "")')])
 
 
-def tools_module(sent_to: str, tools: Json, members: Mapping[str, tuple[str, Wire | None]]) -> str:
-    """`members` has each tool's own name and its codec, by the name that a call comes back with."""
+def tools_module(
+    sent_to: str, tools: Json, members: Mapping[str, tuple[str, Wire | None]], schemas: Mapping[str, Json]
+) -> str:
+    """By the name that a tool is sent as, `members` has its own name and codec, and `schemas` its part of `tools`."""
     parts = Parts(codec for _, codec in members.values() if codec)
     rows = []
     for sent_as, (name, codec) in members.items():
@@ -48,8 +50,19 @@ def tools_module(sent_to: str, tools: Json, members: Mapping[str, tuple[str, Wir
         rows.append(listing([literal(sent_as), listing([literal(name), step])]))
     # Each SDK has its own type for a tool, and only `any` fits them all.
     data = f"export const tools: any[] = {literal(tools)};"
+    places = {id(value): code for value, code in _places_in(tools, "tools")}
+    data += f"\n\nexport const schemas = {record({name: places[id(schema)] for name, schema in schemas.items()})};"
     table = f"const sentTools = new Map<string, [string, Step]>({listing(rows)});"
     return _module(sent_to, tools, data, [*parts.constants(), table, _RESTORE_CALL])
+
+
+def _places_in(value: Json, code: str) -> Iterator[tuple[Json, str]]:
+    """Each object in a value, with the code that reaches it."""
+    if isinstance(value, dict):
+        yield value, code
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _places_in(item, access(code, key))
 
 
 def _module(sent_to: str, sent: Json, data: str, code: list[str]) -> str:

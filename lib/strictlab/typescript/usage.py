@@ -1,10 +1,10 @@
 """A program that sends a module's schema or tools with the Vercel AI SDK, and checks what comes back with Zod."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from strictlab.jsondata.values import Json
-from strictlab.typescript.syntax import access, call, literal, record
+from strictlab.typescript.syntax import call, literal, record
 
 
 class Provider(NamedTuple):
@@ -31,6 +31,10 @@ PROVIDERS = {
     "anthropic-5.6": _ANTHROPIC,
     "gemini": Provider("google"),
 }
+_PROGRAMS_NAMES = frozenset(
+    "generateText jsonSchema Output tool restore schema schemas output type types toolCalls z".split()
+) | {each.name for each in PROVIDERS.values()}
+_LACKS_CHECKS = "/* Put your own type here: this copy lacks its refinements and transforms. */ "
 
 
 class Own(NamedTuple):
@@ -39,13 +43,19 @@ class Own(NamedTuple):
     schema: Json
     constant: str = ""
     is_shape: bool = False
+    lacks_checks: bool = False
+    """Whether the source has refinements or transforms, which the JSON Schema has not."""
+
+    @property
+    def local_name(self) -> str:
+        return f"own_{self.constant}" if self.constant in _PROGRAMS_NAMES else self.constant
 
     @property
     def code(self) -> str:
         if not self.constant:
-            return call("z.fromJSONSchema", f"{literal(self.schema)} as Record<string, unknown>")
-        constant = access("own", self.constant)
-        return call("z.object", constant) if self.is_shape else constant
+            copy = call("z.fromJSONSchema", f"{literal(self.schema)} as Record<string, unknown>")
+            return _LACKS_CHECKS + copy if self.lacks_checks else copy
+        return call("z.object", self.local_name) if self.is_shape else self.local_name
 
 
 class Tool(NamedTuple):
@@ -83,16 +93,7 @@ def tools_program(to: Call, tools: Sequence[Tool]) -> str:
         "const [name, input] = restore(call.toolName, call.input);\n"
         "  console.log(name, types[call.toolName].parse(input));"
     )
-    return _calling(to, "tools", tools, handling)
-
-
-def places_in(value: Json, code: str) -> Iterator[tuple[Json, str]]:
-    """Each object in a value, with the code that reaches it."""
-    if isinstance(value, dict):
-        yield value, code
-    if isinstance(value, dict | list):
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from places_in(item, access(code, key))
+    return _calling(to, "schemas", tools, handling)
 
 
 def _calling(to: Call, exported: str, tools: Sequence[Tool], handling: str) -> str:
@@ -121,8 +122,9 @@ def _imports(to: Call, from_sdk: str, from_module: str, owns: Sequence[Own]) -> 
     if any(each.is_shape or not each.constant for each in owns):
         lines.append('import { z } from "zod";')
     lines.append(f'import {{ restore, {from_module} }} from "./{to.module}.js";')
-    if any(each.constant for each in owns):
-        lines.append('import * as own from "./own.js"; // Your Zod source, with its constants exported.')
+    constants = {each.constant: each.local_name for each in owns if each.constant}
+    if names := [name if name == local else f"{name} as {local}" for name, local in constants.items()]:
+        lines.append(f'import {{ {", ".join(names)} }} from "./own.js"; // Your Zod source. It must export these.')
     return "\n".join(lines)
 
 

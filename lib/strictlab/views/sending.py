@@ -13,7 +13,7 @@ from strictlab.gates.contract import Contract
 from strictlab.intake.relaxed import read_data
 from strictlab.intake.subjects import Subject
 from strictlab.jsondata.layout import pretty
-from strictlab.jsondata.values import plain, to_json
+from strictlab.jsondata.values import clip, plain, to_json
 from strictlab.toolsets.adapting import ToolChange, Toolset
 from strictlab.toolsets.naming import name_for
 from strictlab.vendors import api_for, apis_for
@@ -91,6 +91,9 @@ def sending_set(toolset: Toolset, picked: Subject, view: str, value: str, first:
     else:
         result.fault = f"{picked.name} is not among the tools to send."
     result.needs_restore = toolset.needs_restore
+    unchecked = [each.name for each in toolset.members if toolset.subjects[each.position].named.unchecked]
+    if unchecked:
+        result.caveat = f"The validators and refinements of {clip(', '.join(unchecked), 120)} are not checked here."
     names = list(dict.fromkeys(each.name for each in toolset.members))
     changes = list(toolset.changes[:MAX_CHANGES])
     reasons = (toolset.loose, toolset.left_out, toolset.refusal)

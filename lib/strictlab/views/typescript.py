@@ -10,6 +10,7 @@ from strictlab.intake.subjects import Subject
 from strictlab.toolsets.adapting import Toolset, description_of
 from strictlab.toolsets.naming import name_for
 from strictlab.typescript import usage
+from strictlab.typescript.syntax import access
 from strictlab.typescript.usage import PROVIDERS, Call, Own, Tool
 from strictlab.views.files import File
 
@@ -34,11 +35,10 @@ def for_tools(toolset: Toolset) -> list[File]:
         return _module_alone(module, toolset)
     subjects = [toolset.subjects[each.position] for each in toolset.members]
     owns = _owns(subjects)
-    places = {id(value): code for value, code in usage.places_in(toolset.tools, "tools")}
     tools = []
     for member, subject, own in zip(toolset.members, subjects, owns, strict=True):
         description = description_of(subject, member.sent_as)
-        tools.append(Tool(member.sent_as, description, member.is_strict, places[id(member.wire.schema)], own))
+        tools.append(Tool(member.sent_as, description, member.is_strict, access("schemas", member.sent_as), own))
     program = usage.tools_program(_call(toolset.members[0].wire, module), tools)
     notes = [*_notes(subjects, owns), "Add any built-in tools and cache settings in the AI SDK's own way."]
     return _both(module, toolset, program, notes)
@@ -65,7 +65,7 @@ def _owns(subjects: Sequence[Subject]) -> list[Own]:
     constants = constants_in(subjects[0].parsed.lines.tidy) if is_zod else {}
     owns = []
     for subject in subjects:
-        own = Own(subject.document.written())
+        own = Own(subject.document.written(), lacks_checks=bool(subject.named.unchecked))
         declaration = subject.named.pointer.rpartition("/")[0]
         if is_zod and (constant := constants.get(subject.parsed.span_of(declaration))):
             own = Own(own.schema, constant.name, constant.is_shape)

@@ -9,7 +9,21 @@ from markupsafe import Markup
 from strictlab.errors import StrictlabError
 from strictlab.jsondata.values import clip, count
 from strictlab.ui import state, widgets, workers
-from strictlab.ui.markup import SYMBOLS, Content, banner, details, heading, jump, meter, note, pointer, show, table, tag
+from strictlab.ui.markup import (
+    SYMBOLS,
+    Content,
+    banner,
+    details,
+    heading,
+    jump,
+    meter,
+    note,
+    pointer,
+    show,
+    symbol,
+    table,
+    tag,
+)
 from strictlab.vendors import TARGETS
 from strictlab.views.sending import Sending, SetOutcome
 from strictlab.views.source import labels_in
@@ -40,6 +54,8 @@ def outcome(result: Sending, of_set: SetOutcome) -> Iterator[Markup]:
         else ""
     )
     yield tag("p.outcome", of_set.summary, restoring)
+    if result.caveat:
+        yield note(symbol("warn"), result.caveat)
     if of_set.refusal:
         yield banner("bad", "The request would still be refused", of_set.refusal)
     if of_set.left_out:

@@ -159,7 +159,10 @@ def _outcome(result: Sending) -> Iterator[str]:
         yield "The schema needs no change."
         return
     shortfalls = [count(result.per_kind[kind], *words) for kind, words in _SHORTFALLS.items() if result.per_kind[kind]]
-    yield f"Adapted for you: {', '.join(shortfalls) or 'every constraint in the schema is enforced'}."
+    enforced = (
+        "all but the checks in your code is enforced" if result.caveat else "every constraint in the schema is enforced"
+    )
+    yield f"Adapted for you: {', '.join(shortfalls) or enforced}."
     if not result.needs_restore:
         yield "Answers come back in your own shape."
     elif result.only_adds_nulls:
