@@ -180,6 +180,7 @@ def test_a_streamed_call_is_read_to_its_end(is_async):
         ("chat", {"temperature": 0}, ["temperature"], 0),
         ("anthropic", {"max_tokens": 9}, ["max_tokens"], 9),
         ("anthropic", {"output_config": {"effort": "low"}}, ["output_config", "effort"], "low"),
+        ("anthropic", {"thinking": {"type": "enabled", "budget_tokens": 8_000}}, ["max_tokens"], 12_096),
         ("gemini", {"max_output_tokens": 9}, ["generationConfig", "maxOutputTokens"], 9),
         ("gemini", {"config": types.GenerateContentConfig(seed=3)}, ["generationConfig", "seed"], 3),
         ("gemini", {"config": {"topK": 3}}, ["generationConfig", "topK"], 3),
@@ -238,7 +239,7 @@ def test_the_log_is_charted_as_the_attempts_went(form, tmp_path):
     runs = [[answer(form, ""), bad, good], REFUSALS[form], CUT_OFF[form], [half_a_character, good]]
     results = [asked(form, each, log=path, facts={"secret": 1})[0] for each in runs]
     with pytest.raises(Exception, match="down"):
-        asked(form, (404, {"error": {"message": "down"}}), log=path)
+        asked(form, (500, {"error": {"message": "down"}}), log=path)
     view = log_view(
         Source(json.dumps(Harvest.model_json_schema())), "", path.read_text(), LogOptions(Layout.RECORDS), print
     )
@@ -276,7 +277,7 @@ def test_one_tool_is_called_by_an_allowed_name_and_any_other_call_is_no_answer(f
     contract = sl.Contract(closed(n=INTEGER), tool="a b")
     assert asked(form, calls(form, "a_b", [{"n": 1}]), contract)[0].value == {"n": 1}
     for given in (contract, closed(n=INTEGER)):
-        assert asked(form, calls(form, "search", [{"n": 1}]), given)[0].report.verdict == "incomplete"
+        assert asked(form, calls(form, "search", [{"n": 1}]), given)[0].report.problems[0].code == "other_call"
 
 
 @pytest.mark.parametrize(
@@ -285,6 +286,7 @@ def test_one_tool_is_called_by_an_allowed_name_and_any_other_call_is_no_answer(f
         ({"response_format": {"type": "text"}}, "response_format is set already"),
         ({"target": "anthropic", "api": "Messages"}, "not for a client of OpenAI"),
         ({"messages": []}, "a prompt"),
+        ({"n": 2}, "n must be 1"),
         ({"max_attempts": 0}, "at least 1"),
         ({"log_also": ["facts"]}, "needs a log"),
         ({"log": io.StringIO(), "log_also": ["key"]}, "cannot hold"),
@@ -307,3 +309,23 @@ def test_a_client_of_the_other_kind_is_named_or_put_in_a_thread():
     assert asyncio.run(sl.ask_async(client_for("chat", good), Harvest, model="m", messages="hi")).parsed == HARVEST
     with pytest.raises(sl.InputError, match="not a client"):
         sl.ask(object(), Harvest, model="m", messages="hi")
+
+
+def test_a_tool_choice_follows_its_tools_alias():
+    tools, choice = [{"name": "a.b", "inputSchema": closed()}], {"type": "tool", "name": "a.b"}
+    _, [sent] = asked("anthropic", calls("anthropic", "a_b", [{}]), tools, tool_choice=choice)
+    assert (sent["tool_choice"]["name"], choice["name"]) == ("a_b", "a.b")
+
+
+def test_a_conversation_that_the_vendor_keeps_gets_only_the_feedback():
+    result, sent = asked("openai", [answer("openai", said("openai", n)) for n in (0, 2)], conversation="c")
+    assert turns_of(sent[1]) == [("user", result.attempts[1].feedback)]
+
+
+def test_a_second_schema_in_geminis_config_is_refused():
+    with pytest.raises(sl.InputError, match="schema of its own"):
+        asked("gemini", {}, config={"response_schema": Harvest})
+
+
+def test_a_response_that_is_no_reply_is_the_providers_error():
+    assert asked("chat", "<html>Sign in</html>")[0].report.verdict == "provider_error"

@@ -8,14 +8,16 @@ from operator import attrgetter
 from typing import Any
 
 from strictlab import limits
+from strictlab.adapting.adaptation import Adaptation
 from strictlab.asking.plans import Wishes, contract_of, plan_for
 from strictlab.asking.records import LogLike, Recorder
 from strictlab.errors import InputError
 from strictlab.gates.recovery import Attempt, Recovery
 from strictlab.intake.replies import read_replies
-from strictlab.jsondata.values import Json, show, to_json
+from strictlab.jsondata.values import Json, to_json
+from strictlab.toolsets.adapting import Toolset
 from strictlab.vendors import VENDORS, vendor_of
-from strictlab.vendors.replies import Ending, Reply
+from strictlab.vendors.replies import Ending, Reply, Status
 from strictlab.vendors.requests import Options
 
 
@@ -54,7 +56,7 @@ class Conversation:
         if vendor_of(wire.target) is not vendor:
             raise InputError(f"The target {wire.target} is not for a client of {vendor.name}.")
         self._request = replace(request, messages=messages, model=model, system=system)
-        self._options = options
+        self._options = _checked(options, self._aliases(wire))
         self.method = attrgetter(self._api.method)(client)
         trusted = {"input": input, "facts": facts, "principal": principal}
         self.recovery = Recovery(self._contract, max_attempts, {**trusted, "sent_to": wire, "repair": repair})
@@ -65,13 +67,20 @@ class Conversation:
         elif log_also:
             raise InputError("log_also needs a log.")
 
+    def _aliases(self, wire: Adaptation | Toolset) -> dict[str, str]:
+        if isinstance(wire, Toolset):
+            return {each.name: each.sent_as for each in reversed(wire.members)}
+        own_name, sent_as = self._contract.tool, self._request.must_call
+        return {own_name: sent_as} if isinstance(own_name, str) and sent_as else {}
+
     @contextmanager
     def attempt(self) -> Iterator[Options]:
         """Gives the arguments of the next call. An error of the SDK's passes through, with our diagnosis on it."""
         if self.recovery.attempts:
-            self._request = replace(
-                self._request, messages=self._request.turns + _correction(self.recovery.attempts[-1])
-            )
+            correction = _correction(self.recovery.attempts[-1])
+            # The vendor keeps a conversation's turns itself.
+            turns = correction[-1:] if self._options.get("conversation") else self._request.turns + correction
+            self._request = replace(self._request, messages=turns)
         arguments = self._api.arguments(self._api.request(self._request), self._options)
         self._started = time.perf_counter()
         try:
@@ -83,7 +92,10 @@ class Conversation:
             raise
 
     def hear(self, response: Any) -> None:
-        replies = [self._as_meant(reply) for reply in read_replies(response)]
+        try:
+            replies = [self._as_meant(reply) for reply in read_replies(response)]
+        except InputError as error:
+            replies = [Reply(ending=Ending.ERROR, detail=f"Its response cannot be read. {error.reason}")]
         self._record(replies)
         self.recovery.judge(replies, response)
 
@@ -94,10 +106,16 @@ class Conversation:
             return reply
         if reply.tool == request.must_call:
             return replace(reply, tool=self._contract.tool) if isinstance(self._contract.tool, str) else reply
-        return replace(reply, ending=Ending.UNFINISHED, detail=f"The model called {show(reply.tool)}")
+        return replace(reply, ending=Ending.OTHER_CALL, detail=reply.tool)
 
     def _record(self, replies: list[Reply]) -> None:
         if self._recorder:
+            if self._request.tools and not self._request.must_call:
+                # In a record, nothing else would show that a finished text was no call.
+                replies = [
+                    each if each.tool or each.status != Status.OK else replace(each, ending=Ending.NO_ANSWER)
+                    for each in replies
+                ]
             self._recorder.add(len(self.recovery.attempts) + 1, time.perf_counter() - self._started, replies)
 
     def _diagnose(self, error: Exception) -> None:
@@ -114,6 +132,23 @@ class Conversation:
                 "" if found[0].pointer is None else f" At {found[0].pointer or 'the root'} of the schema that was sent."
             )
             error.add_note(f"Strictlab: {found[0].message}{place} {found[0].fix}")
+
+
+def _checked(options: Options, aliases: dict[str, str]) -> Options:
+    for name in ("n", "candidate_count"):
+        if options.get(name) not in (None, 1):
+            raise InputError(f"ask judges one answer at a time, so {name} must be 1.", "Use max_attempts.")
+    choices = {name: _renamed(options[name], aliases) for name in ("tool_choice", "tool_config") if name in options}
+    return options | choices
+
+
+def _renamed(choice: Json, aliases: dict[str, str], *, is_name: bool = False) -> Json:
+    """A choice of tools, with each under the name that it is sent as."""
+    if isinstance(choice, dict):
+        return {key: _renamed(item, aliases, is_name="name" in key.lower()) for key, item in choice.items()}
+    if isinstance(choice, list):
+        return [_renamed(item, aliases, is_name=is_name) for item in choice]
+    return aliases.get(choice, choice) if is_name and isinstance(choice, str) else choice
 
 
 def _correction(attempt: Attempt) -> list[Json]:

@@ -40,7 +40,7 @@ def request_for(wire: Adaptation | Toolset, name: str, description: str | None, 
             raise InputError("A set of tools has its own names, descriptions and API.", "Give api to adapt_tools.")
         return api_for(wire.target, wire.api), Request(wire.target, (), tools=wire.tools)
     if description and not wire.tool:
-        remedy = "Adapt with tool=True, or put the description in the schema."
+        remedy = "Adapt with tool=True, give ask a Contract with a tool's name, or put the description in the schema."
         raise InputError("Only a tool has a description of its own.", remedy)
     chosen = api_for(wire.target, api)
     declaration = Declaration(wire.target, name_for(wire.target, name), description, wire.schema)

@@ -12,6 +12,7 @@ _ENDINGS = {
     Ending.UNFINISHED: ("The reply stopped before it had finished.", Action.STOP),
     Ending.BAD_OUTPUT: ("The vendor could not produce a well-formed output.", Action.REGENERATE),
     Ending.NO_ANSWER: ("The reply finished, but no answer was found in it.", Action.REGENERATE),
+    Ending.OTHER_CALL: ("The model called another tool, and has not answered yet.", Action.STOP),
     Ending.ERROR: ("The vendor returned an error.", Action.STOP),
     Ending.UNKNOWN: ("The stop reason is unknown, so it does not count as a success.", Action.STOP),
 }

@@ -28,6 +28,7 @@ class Ending(StrEnum):
     UNFINISHED = "unfinished"
     BAD_OUTPUT = "bad_output"
     NO_ANSWER = "no_answer"
+    OTHER_CALL = "other_call"
     ERROR = "provider_error"
     UNKNOWN = "unknown_stop_reason"
 
@@ -38,6 +39,7 @@ _STATUS = {
     Ending.FILTERED: Status.REFUSED,
     Ending.TOKEN_LIMIT: Status.INCOMPLETE,
     Ending.UNFINISHED: Status.INCOMPLETE,
+    Ending.OTHER_CALL: Status.INCOMPLETE,
 }
 
 

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from strictlab.jsondata.values import Json
-from strictlab.vendors.requests import Api, Declaration, Request, Sdk, ToolForm
+from strictlab.vendors.requests import Api, Declaration, Options, Request, Sdk, ToolForm, with_options
 
 # Opus 5.6 refuses organisations that do not keep their data for 30 days.
 _MODELS = {"anthropic": "claude-sonnet-5-5", "anthropic-5.6": "claude-sonnet-5-6"}
@@ -34,6 +34,12 @@ def _blocks(content: Json) -> list[Json]:
     return [{"type": "text", "text": content}] if isinstance(content, str) else list(content)
 
 
+def _arguments(body: Options, options: Options) -> Options:
+    """Thinking counts towards max_tokens, so its budget comes on top of the answer's."""
+    budget = (options.get("thinking") or {}).get("budget_tokens", 0)
+    return with_options(body | {"max_tokens": body["max_tokens"] + budget}, options)
+
+
 def _target_for(client: Any, model: str) -> str:
     """The looser limits of Claude 5.6 are known only for Anthropic's own API."""
     version = _VERSION.match(model)
@@ -42,5 +48,15 @@ def _target_for(client: Any, model: str) -> str:
 
 
 _TOOLS = ToolForm(_tool, lambda entry: "input_schema" in entry)
-APIS = (Api("Messages", "https://api.anthropic.com/v1/messages", _request, tuple(_MODELS), _TOOLS, "messages.create"),)
+APIS = (
+    Api(
+        "Messages",
+        "https://api.anthropic.com/v1/messages",
+        _request,
+        tuple(_MODELS),
+        _TOOLS,
+        "messages.create",
+        _arguments,
+    ),
+)
 SDK = Sdk("messages", "import anthropic", "anthropic.Anthropic()", _MODELS, _target_for)

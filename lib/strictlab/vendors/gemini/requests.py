@@ -100,7 +100,10 @@ def _content_arguments(body: Options, options: Options) -> Options:
     arguments = {name: ours.pop(name) for name in ("model", "contents")}
     ours |= ours.pop("generationConfig", {})
     config = {name: value for name, value in dict(theirs.pop("config", None) or {}).items() if value is not None}
-    return arguments | {"config": with_options(_in_snake_case(ours), _in_snake_case(config | theirs))}
+    settings = _in_snake_case(config | theirs)
+    if not settings.keys().isdisjoint(["response_schema", "response_json_schema"]):
+        raise InputError("The config holds a schema of its own.", "Give the schema to ask alone.")
+    return arguments | {"config": with_options(_in_snake_case(ours), settings)}
 
 
 def _in_snake_case(settings: Options) -> Options:
