@@ -6,14 +6,14 @@ import streamlit as st
 
 from strictlab.errors import CannotAdapt
 from strictlab.ui import editors, panes
-from strictlab.ui.panels import log, pipeline, toolset
+from strictlab.ui.panels import log, log_input, pipeline, toolset
 from strictlab.views.source import RulesError, SchemaError
 
 with panes.given():
     toolset.picker(hint="A bare output is judged by this one. Among tools, each call in a reply is judged by its own.")
     pipeline.output_editor()
     editors.rules(height=165)
-    log.inputs()
+    log_input.inputs()
 with panes.answer():
     pipeline.options()
     one, many = st.container(key="one_output"), st.container(key="many_outputs")

@@ -12,17 +12,16 @@ from typing import TextIO
 from strictlab import limits
 from strictlab.adapting.adaptation import read_sent_to
 from strictlab.cli.terminal import FAILED, FINE, named, names_of, opened, say
+from strictlab.cli.verdicts import print_json, print_text
 from strictlab.errors import InputError
-from strictlab.gates import export
-from strictlab.gates.batch import LogOptions, Row, judge, open_log
+from strictlab.gates.batch import LogOptions, judge, open_log
 from strictlab.gates.contract import Contract
-from strictlab.gates.metrics import Summary, Tally, figures, notices
+from strictlab.gates.metrics import Tally
 from strictlab.gates.report import Gate
 from strictlab.gates.tool_contract import contract_for_one
 from strictlab.intake.columns import column_names
-from strictlab.intake.logs import Layout, Log
+from strictlab.intake.logs import Layout
 from strictlab.intake.subjects import read_subjects
-from strictlab.jsondata.values import clip, count, to_json
 from strictlab.toolsets.reading import is_tool_list
 
 
@@ -44,9 +43,9 @@ def run(arguments: Namespace) -> int:
             )
         rows = judge(contract, log.records, options)
         if arguments.json:
-            _print_json(log, rows, tally)
+            print_json(log, rows, tally)
         else:
-            _print_text(arguments.file, log, rows, tally)
+            print_text(arguments.file, log, rows, tally)
             in_use = (contract.text_contract() or contract).rules.gates
             if idle := [gate for gate in (Gate.BUSINESS, Gate.AUTHORIZATION) if gate not in in_use]:
                 say(f"Not set up: {', '.join(idle)}.")
@@ -96,49 +95,3 @@ def _log_file(path: str, options: LogOptions) -> Iterator[TextIO]:
             shutil.copyfileobj(file, copy)
             copy.seek(0)
             yield copy
-
-
-def _print_json(log: Log, rows: Iterator[Row], tally: Tally) -> None:
-    """One document, written a row at a time."""
-    write, separator = sys.stdout.write, "\n"
-    write(f'{{"reading":{to_json(log.reading)},"results":[')
-    for row in rows:
-        tally.add(row)
-        write(separator + to_json(export.as_data(row)))
-        separator = ",\n"
-    summary = tally.summary()
-    write(f'\n],"summary":{to_json(summary)},"notices":{to_json(notices(summary, log.withholds_example))}}}\n')
-
-
-def _print_text(path: str, log: Log, rows: Iterator[Row], tally: Tally) -> None:
-    say(f"Read as {log.reading}.")
-    for row in rows:
-        tally.add(row)
-        record, report = row
-        if report is None:
-            say(f"{path}:{record.line}: unreadable: {record.fault}")
-            continue
-        where = f"{path}:{record.line}"
-        if tally.by_tool and report.tool:
-            where += f": {clip(report.tool)}"
-        for repair in report.repairs:
-            say(f"{where}: repaired: {repair}")
-        for problem in report.problems:
-            place = problem.pointer or (f"line {problem.line}, column {problem.column}" if problem.line else "")
-            what = f"{place}: {problem.message}" if place else problem.message
-            say(f"{where}: {report.verdict} at {row.stage} [{problem.code}] {what}")
-    summary = tally.summary()
-    _print_summary(summary)
-    for notice in notices(summary, log.withholds_example):
-        say(notice)
-
-
-def _print_summary(summary: Summary) -> None:
-    stops = ", ".join(f"{stage} {number:,}" for stage, number in summary.stages.items() if number and stage != "passed")
-    passed = f"{summary.stages['passed']:,} of {count(summary.records, 'record')} passed."
-    say(f"{passed} Stopped at: {stops}." if stops else passed)
-    if summary.records > 1:
-        for title, counts in (("causes", summary.causes), ("fields", summary.fields)):
-            if counts:
-                say(f"Top {title}: {', '.join(f'{label} {number:,}' for _, label, number in counts[:5])}.")
-        say("; ".join(f"{label}: {value}" for label, value in figures(summary).items()) + ".")

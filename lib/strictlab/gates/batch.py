@@ -34,6 +34,8 @@ class LogOptions:
     repair: bool = False
     use_example: bool = False
     """Whether the rules file's example stands in for the input, facts and principal that the log does not have."""
+    by: str | None = None
+    """The field to compare groups by."""
 
 
 class Row(NamedTuple):

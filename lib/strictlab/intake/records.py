@@ -5,6 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from datetime import datetime
 from decimal import Decimal
 from itertools import chain, islice
 from typing import NamedTuple
@@ -46,6 +47,12 @@ class Record:
     unread: tuple[Json, ...] = ()
     """The values under `names.unread`."""
     uses_example: bool = False
+    id: str | None = None
+    time: datetime | None = None
+    group: str | None = None
+    """Its value in the field that the log is grouped by."""
+    continues: bool = False
+    """Whether it is a further tool call of the response that the record before it came from."""
 
     @property
     def text(self) -> str:
@@ -118,7 +125,7 @@ def spread(record: Record, replies: list[Reply]) -> list[Record]:
     """One record for each tool call. The request was paid for once, so only the first has its cost."""
     records = [replace(record, reply=reply, model=record.model or reply.model) for reply in replies]
     for later in records[1:]:
-        later.cost = later.latency_ms = later.request_id = None
+        later.cost, later.latency_ms, later.continues = None, None, True
     return records
 
 

@@ -90,6 +90,7 @@ class Workspace:
     outputs: str = ""
     layout: str = "auto"
     columns: str = ""
+    group_by: str = ""
     sent_to: str = "none"
     log_sent_to: str = "same"
     """The log follows `sent_to` until it is given a target of its own."""
@@ -127,6 +128,7 @@ class Workspace:
             target_or_none(self.sent_to if self.log_sent_to == "same" else self.log_sent_to),
             self.repair,
             self.example_for_log,
+            self.group_by or None,
         )
 
 

@@ -11,9 +11,9 @@ from strictlab.gates.batch import UNREADABLE, Row
 from strictlab.gates.metrics import STAGES, Summary, figures
 from strictlab.gates.report import Gate
 from strictlab.jsondata.values import clip, count
-from strictlab.ui import charts, editors, state, widgets, workers
+from strictlab.ui import charts, editors, state, workers
 from strictlab.ui.markup import banner, details, heading, jump, note, show, tag
-from strictlab.ui.panels.pipeline import SHAPES, offer_shape
+from strictlab.ui.panels.pipeline import offer_shape
 from strictlab.ui.panels.walks import GATE_NAMES, walk_markup
 from strictlab.ui.session import session
 from strictlab.views.gates import Group, LogView, export_view, log_view, rows_view
@@ -21,31 +21,10 @@ from strictlab.views.walks import Walk
 from strictlab.workshop.samples import samples
 
 ROWS_PER_PAGE = 10
-_LAYOUTS = {
-    "auto": "Whatever it looks like",
-    "outputs": "Outputs",
-    "lines": "One output a line",
-    "one": "A single output",
-    "replies": "Vendors' replies",
-    "records": "Records with columns",
-}
 _STAGE_NAMES = {stage: stage.capitalize() for stage in STAGES} | {str(gate): name for gate, name in GATE_NAMES.items()}
 _LACKS_EXAMPLE = "Some records have no facts or principal. To try them with stand-ins, turn on the rules' example."
 _VALID = "Valid means through gates 1 to 3. A stop at authorization is policy at work, so it is counted apart."
 _CONSTRUCTED = "The sample's outputs are constructed, not measured from a model."
-
-
-def inputs() -> None:
-    editors.log(height=146)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        widgets.choice("menu", "layout", "Read the log as", _LAYOUTS, width=200)
-        shapes = {"same": "The same as for the output"} | SHAPES
-        widgets.choice("menu", "log_sent_to", "The log's model was given", shapes, width=235)
-        hint = "Lend the example's input, facts and principal to a log that has none. A log's own are never replaced."
-        widgets.entry(st.toggle, "example_for_log", "Use the rules' example for the log", help=hint)
-    if state.current().layout == "records":
-        hint = "Only if yours differ, as in output=completion, model=engine"
-        editors.editor("columns", "Column names", height=36, hint=hint)
 
 
 def show_log(answer: DeltaGenerator) -> None:
