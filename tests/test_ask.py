@@ -16,7 +16,7 @@ import strictlab as sl
 from strictlab.gates.batch import LogOptions
 from strictlab.intake.logs import Layout
 from strictlab.vendors import api_for
-from strictlab.views.gates import log_view
+from strictlab.views.log import log_view
 from strictlab.views.source import Source
 from tests.builders import INTEGER, closed
 from tests.sdk_clients import client_of

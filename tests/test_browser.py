@@ -118,7 +118,7 @@ def test_the_scrubber_shows_which_fields_are_final(tab, url):
 def test_a_click_on_a_chart_leads_to_its_rows_and_the_pipeline(tab, url):
     page = tab(f"{url}/gates")
     click_on(page.locator('.st-key-by_stage [aria-roledescription=bar][aria-label*="stage: authorization"]'))
-    shows(page, "Rows: authorization")
+    shows(page, "Rows: 4 Authorization")
     click_on(page.locator(".rows summary").first)
     shows(page, "Stopped at gate 4, authorization: escalated")
     for name, words in (("Vendors", "OpenAI refuses"), ("Gates", "Rows that fail")):

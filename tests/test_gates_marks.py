@@ -11,7 +11,8 @@ import strictlab as sl
 from strictlab.gates.batch import LogOptions
 from strictlab.intake.logs import Layout
 from strictlab.ui import workers
-from strictlab.views.gates import log_view, output_view, rows_view, shape_view
+from strictlab.views.gates import output_view, shape_view
+from strictlab.views.log import log_view, rows_view
 from strictlab.views.source import Source
 from strictlab.workshop.workspace import Workspace
 from tests.app_testing import change, click, marks_of, opened, paste, text_of, workspace_of
@@ -82,7 +83,7 @@ def test_the_text_is_listed_only_where_the_editor_does_not_show_it():
 def test_a_logs_row_is_marked_in_the_shape_that_its_record_names():
     source, options = Source(json.dumps(STOCK)), LogOptions(Layout.RECORDS)
     view = log_view(source, "", json.dumps({"output": LISTED, "sent_to": "openai"}), options, print)
-    [walk] = rows_view(source, [row for row, _ in view.rows], options)
+    [walk] = rows_view(source, list(view.kept.values()), options)
     assert [piece for piece, is_marked in walk.pieces if is_marked] == ['"value": 9']
     assert json.loads(walk.restored) == {"stock": {"fig": 1, "pear": 9}}
 

@@ -9,7 +9,8 @@ import pytest
 import strictlab as sl
 from strictlab.cli import main
 from strictlab.gates.batch import LogOptions
-from strictlab.views.gates import log_view, output_view
+from strictlab.views.gates import output_view
+from strictlab.views.log import log_view
 from strictlab.views.source import Source
 from tests.app_testing import change, opened, paste, text_of, upload, widget
 from tests.builders import INTEGER, STRING, closed, mapping
@@ -36,7 +37,7 @@ def alone(schema, text, output_is="auto"):
 
 def in_a_log(schema, text):
     view = log_view(Source(json.dumps(schema)), "", as_text(text), LogOptions(repair=True), print)
-    return [row for row, _ in view.rows]
+    return list(view.kept.values())
 
 
 @pytest.mark.parametrize(

@@ -180,7 +180,7 @@ def summary_of(*records, **options):
     tally = Tally()
     for row in rows(lines(*records), "records", **options):
         tally.add(row)
-    return tally.summary()
+    return tally.summary
 
 
 def test_the_figures():
@@ -210,12 +210,6 @@ def test_a_rate_is_never_rounded_up_to_perfect():
     assert figures(summary_of(*[{"output": GOOD}] * 4_999, {"output": BAD}))["Valid at first try"] == "99.9%"
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "007"])
-def test_exported_cells_stay_text(text):
-    [record] = csv.DictReader(StringIO(export.as_csv(rows(lines({"output": text, "model": text}), "records"))[1:]))
-    assert record["output"] == record["model"] == f"'{text}"
-
-
 @pytest.mark.parametrize(("opening", "separator"), [("", "\n"), ("[", ",")])
 def test_a_log_streams_in_constant_memory(tmp_path, opening, separator):
     def peak(size):
@@ -229,7 +223,7 @@ def test_a_log_streams_in_constant_memory(tmp_path, opening, separator):
                 tally.add(row)
         highest = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        assert (tally.stages["passed"], tally.stages.total()) == (size, 2 * size)
+        assert (tally.summary.passed, tally.summary.records) == (size, 2 * size)
         return highest
 
     assert peak(10_000) < 1.5 * peak(1_000)
@@ -348,7 +342,7 @@ class TestJsonAndCsvAlike:
         tally = Tally()
         for row in rows(as_log(kind, {"output": GOOD, "modle": "m", "time": "9"}, {"time": "9"}), "records"):
             tally.add(row)
-        used, slip, others = notices(tally.summary(), False)
+        used, slip, others = notices(tally.summary, False)
         assert used.startswith("The rules' example stood in for ")
         assert (slip, others) == ('"modle" was not read. If it is model, map it with model=modle.', 'Not read: "time".')
 

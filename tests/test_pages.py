@@ -59,7 +59,7 @@ def test_rules_are_editable_and_their_faults_are_shown():
 
 @pytest.mark.parametrize(
     ("view", "words"),
-    [("schema", '"Refund"'), ("request", "json_schema"), ("python", "sl.adapt"), ("value", '"order_id"')],
+    [("schema", '"Refund"'), ("request", "json_schema"), ("python", "sl.ask"), ("value", '"order_id"')],
 )
 def test_each_view_of_the_wire_schema_has_code_to_copy(view, words):
     assert words in "".join(each.value for each in change(opened(), "segmented_control", "vendors_view", view).code)
@@ -81,7 +81,7 @@ def test_a_log_gives_charts_and_a_pasted_one_is_not_trusted_as_records():
     assert "may be a log of records" in text_of(paste(app, "outputs", '{"output": "{}"}\n' * 2))
     assert "not UTF-8" in text_of(upload(app, "outputs", b"\xff"))
     uploaded = upload(app, "outputs", b"{}\n" * 70_000)
-    assert "0 of 70,000 pass. Worst layer: schema, with 70,000" in text_of(uploaded)
+    assert "0 of 70,000 pass. Worst layer: 2 Schema, with 70,000" in text_of(uploaded)
     assert "Paste or upload a log" in text_of(click(app, "Clear the log"))
 
 

@@ -10,7 +10,8 @@ from strictlab.cli import main
 from strictlab.gates.batch import LogOptions
 from strictlab.intake import schemas
 from strictlab.intake.logs import Layout
-from strictlab.views.gates import export_view, log_view, output_view, shape_view
+from strictlab.views.gates import output_view, shape_view
+from strictlab.views.log import export_view, log_view
 from strictlab.views.source import Source
 from strictlab.views.versions import versions_view
 from tests.app_testing import opened, paste, text_of
@@ -228,9 +229,9 @@ def test_records_name_their_tools_and_the_figures_keep_them_apart():
     job = (Source(json.dumps(TOOLS)), RULES, "\n".join(map(json.dumps, records)), LogOptions(Layout.RECORDS))
     view = log_view(*job, print)
     assert view.summary.fields == [("schema", "refund /amount", 1), ("schema", "tip /amount", 1)]
-    assert [row.record.line for row, bars in view.rows if ("field", "schema", "tip /amount") in bars] == [1]
+    assert list(view.behind["field", "schema", "tip /amount"]) == [0]
     assert view.notices == ["1 record with no tool's name went to refund."]
-    rows = json.loads(export_view(*job, False))
+    rows = json.loads(export_view(*job, "json"))
     assert [row.get("tool") for row in rows] == ["tip", "refund", "refund", "refund", "tip", "tip"]
     assert rows[5]["problems"][0]["code"] == "duplicate"
 

@@ -5,7 +5,8 @@ import pytest
 
 from strictlab.gates.batch import LogOptions
 from strictlab.views.decode import Settings, decode_view, prefix_view, replay_view, three_modes
-from strictlab.views.gates import export_view, log_view, output_view
+from strictlab.views.gates import output_view
+from strictlab.views.log import export_view, log_view
 from strictlab.views.source import RulesError, Source
 from strictlab.views.versions import versions_view
 from strictlab.workshop.samples import samples
@@ -42,9 +43,9 @@ def test_a_fault_in_the_rules_is_told_from_one_in_the_schema():
 def test_a_long_log_reports_progress_and_keeps_a_bounded_number_of_rows():
     shares = []
     view = log_view(SOURCE, "", '{"amount": 1}\n' * 12_000, LogOptions(), shares.append)
-    assert (view.summary.stages["schema"], len(view.rows), len(shares)) == (12_000, 100, 2)
+    assert (view.summary.stages["schema"], len(view.kept), len(shares)) == (12_000, 50, 2)
     assert 0 < shares[0] < shares[1] <= 1
-    assert len(json.loads(export_view(SOURCE, "", "{}\n" * 300, LogOptions(), False))) == 300
+    assert len(json.loads(export_view(SOURCE, "", "{}\n" * 300, LogOptions(), "json"))) == 300
 
 
 def test_forced_tokens_are_dropped_once_the_grammar_refuses_them():

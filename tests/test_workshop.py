@@ -11,7 +11,8 @@ import pytest
 import strictlab as sl
 from strictlab.gates.metrics import Tally
 from strictlab.views.decode import Settings, decode_view, three_modes
-from strictlab.views.gates import judged_rows, output_view
+from strictlab.views.gates import output_view
+from strictlab.views.log import judged_rows
 from strictlab.views.source import Source, starter
 from strictlab.views.vendors import Options, vendors_view
 from strictlab.workshop import links
@@ -51,7 +52,7 @@ def result_of(workspace):
         tally = Tally()
         for row in rows_of(workspace):
             tally.add(row)
-        return {"worst_field": tally.summary().fields[0][1]}
+        return {"worst_field": tally.summary.fields[0][1]}
     if workspace.page == "gates":
         view = output_view(source, workspace.rules, workspace.output, "auto", None, False, workspace.example_for_output)
         report, more = view.walks[0].report, {}

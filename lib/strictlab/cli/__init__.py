@@ -1,9 +1,11 @@
 """The `strictlab` command. Exit 0 is fine, 1 is a failed check, 2 is a failure to read or write, and 130 is Ctrl-C."""
 
+import re
 import sys
-from argparse import Action, ArgumentParser, Namespace
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from contextlib import nullcontext
+from fractions import Fraction
 from importlib import import_module
 from typing import Any
 
@@ -60,6 +62,15 @@ def _refuse_empty_values(arguments: Namespace) -> None:
         values = given if isinstance(given, list) else [given]
         if any(isinstance(value, str) and not value.strip() for value in values):
             raise InputError(f'The value given for "{name}" is empty.', "If it comes from a variable, set that first.")
+
+
+def _share(text: str) -> Fraction:
+    """Exact, so that 19 of 20 meets 0.95."""
+    number = re.fullmatch(r"([0-9]{1,3}(?:\.[0-9]{1,12})?|\.[0-9]{1,12}) ?(%?)", text.strip())
+    share = Fraction(number[1]) / (100 if number[2] else 1) if number else None
+    if share is None or share > 1:
+        raise ArgumentTypeError("give a rate from 0 to 1, such as 0.95, or a percentage, such as 95%")
+    return share
 
 
 class _StoreOnce(Action):
@@ -135,6 +146,8 @@ def _parser() -> ArgumentParser:
     gate.add_argument("--as", dest="layout", choices=layouts, help="how to read FILE; records are never assumed")
     gate.add_argument("--column", action="append", default=[], metavar="FIELD=COLUMN", help="as in output=completion")
     gate.add_argument("--sent-to", metavar="TARGET", help="restore answers that were asked for in this target's shape")
+    gate.add_argument("--by", metavar="FIELD", help="compare the groups of records that share a value of this field")
+    gate.add_argument("--min-pass-rate", type=_share, metavar="RATE", help="exit 0 from this rate up: 0.95 or 95%%")
     gate.add_argument("--repair", action="store_true", help="make the repairs that cannot alter meaning")
 
     diff = commands.add_parser("diff", help="say whether a schema change breaks anyone")

@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from fractions import Fraction
 from functools import partial
 from tempfile import TemporaryFile
 from typing import TextIO
@@ -16,8 +17,9 @@ from strictlab.cli.verdicts import print_json, print_text
 from strictlab.errors import InputError
 from strictlab.gates.batch import LogOptions, judge, open_log
 from strictlab.gates.contract import Contract
-from strictlab.gates.metrics import Tally
+from strictlab.gates.metrics import Summary, Tally
 from strictlab.gates.report import Gate
+from strictlab.gates.statistics import percent
 from strictlab.gates.tool_contract import contract_for_one
 from strictlab.intake.columns import column_names
 from strictlab.intake.logs import Layout
@@ -33,7 +35,7 @@ def run(arguments: Namespace) -> int:
         raise InputError("--example needs a rules file that has an example section.", "Add one, or leave it out.")
     for warning in contract.warnings:
         say(f"warning: {warning}", sys.stderr)
-    tally = Tally(by_tool=contract.has_several_tools)
+    tally = Tally(by_tool=contract.has_several_tools, by=options.by)
     with _log_file(arguments.file, options) as file:
         log = open_log(contract, file, options)
         if log.may_be_records:
@@ -49,9 +51,22 @@ def run(arguments: Namespace) -> int:
             in_use = (contract.text_contract() or contract).rules.gates
             if idle := [gate for gate in (Gate.BUSINESS, Gate.AUTHORIZATION) if gate not in in_use]:
                 say(f"Not set up: {', '.join(idle)}.")
-    if any(code == "no_call" for _, code in tally.causes):
+    if any(code == "no_call" for _, code, _ in tally.summary.causes):
         say("To judge outputs that are no tool calls, say which tool they are for with --name.", sys.stderr)
-    return FINE if 0 < tally.stages["passed"] == tally.stages.total() else FAILED
+    return FINE if _may_ship(tally.summary, arguments.min_pass_rate) else FAILED
+
+
+def _may_ship(summary: Summary, least: Fraction | None) -> bool:
+    if not summary.records:
+        return False
+    is_enough = Fraction(summary.passed, summary.records) >= (1 if least is None else least)
+    if least is not None:
+        share = f"{summary.passed:,} of {summary.records:,} ({percent(summary.passed / summary.records)})"
+        say(
+            f"The pass rate is {share}, which {'meets' if is_enough else 'is under'} {float(100 * least):g}%.",
+            sys.stderr,
+        )
+    return is_enough
 
 
 def _options(arguments: Namespace) -> LogOptions:
@@ -60,7 +75,7 @@ def _options(arguments: Namespace) -> LogOptions:
     layout, columns = Layout(arguments.layout or Layout.AUTO), column_names("\n".join(arguments.column))
     if columns and layout is not Layout.RECORDS:
         raise InputError("--column names a column of records.", "Add --as records, or leave it out.")
-    return LogOptions(layout, columns, arguments.sent_to, arguments.repair, arguments.example)
+    return LogOptions(layout, columns, arguments.sent_to, arguments.repair, arguments.example, arguments.by)
 
 
 def _contract(arguments: Namespace) -> Contract:

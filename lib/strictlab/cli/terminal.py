@@ -16,6 +16,10 @@ FINE, FAILED, UNREADABLE = 0, 1, 2
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
+class AlreadyPrinted(InputError):
+    """An error that the JSON document holds, so that no second document follows it."""
+
+
 def say(line: str, stream: TextIO | None = None) -> None:
     """One line, in which a user's text cannot move the cursor or start another line."""
     print(printable(line), file=stream)
@@ -28,7 +32,7 @@ def printable(text: str) -> str:
 def complain(error: StrictlabError, *, as_json: bool) -> None:
     files = "".join(f"{note}: " for note in getattr(error, "__notes__", [])[:1])
     say(f"strictlab: {files}{error}", sys.stderr)
-    if as_json:
+    if as_json and not isinstance(error, AlreadyPrinted):
         print(to_json(error_as_json(error)))
 
 

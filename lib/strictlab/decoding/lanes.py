@@ -8,9 +8,9 @@ from strictlab.decoding.intent import read_intent
 from strictlab.decoding.modes import DecodeMode, Decoder
 from strictlab.decoding.sampler import Finish, Sampling, Trace
 from strictlab.errors import InputError
-from strictlab.gates.batch import UNREADABLE
 from strictlab.gates.contract import Contract
 from strictlab.gates.report import Gate, Report
+from strictlab.gates.stages import UNREADABLE
 from strictlab.intake.records import Record
 from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json, identity, show

@@ -1,20 +1,24 @@
 """Run a whole log through the gates, one record at a time."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple, TextIO
 
 from strictlab.errors import CannotAdapt
+from strictlab.gates.accuracy import MISSING, Grade, grades
+from strictlab.gates.attempts import UsedKeys
 from strictlab.gates.contract import Contract
 from strictlab.gates.example import TRUSTED, has_trusted_data, standing_in
 from strictlab.gates.report import Gate, Report, Verdict
+from strictlab.gates.stages import PASSED, UNREADABLE
 from strictlab.intake.columns import Columns
 from strictlab.intake.guessing import OutputForm
 from strictlab.intake.logs import Layout, Log, read_log
 from strictlab.intake.records import Record
 from strictlab.jsondata.syntax import parse_or
-from strictlab.jsondata.values import Json, identity
+from strictlab.jsondata.values import Json
 from strictlab.schema.document import load
 from strictlab.schema.navigation import fields_of, step
 from strictlab.schema.outlines import kinds_of
@@ -22,7 +26,6 @@ from strictlab.schema.reader import read_shapes
 from strictlab.schema.shapes import Object, alternatives
 from strictlab.vendors.replies import Reply
 
-UNREADABLE = "unreadable"
 _OUTCOME_NAMES = frozenset([*Verdict, *Gate])
 
 
@@ -43,10 +46,12 @@ class Row(NamedTuple):
 
     record: Record
     report: Report | None
+    grades: tuple[Grade, ...] = ()
+    """How each field of the record's expected value came out."""
 
     @property
     def stage(self) -> str:
-        return UNREADABLE if self.report is None else self.report.stopped_at or "passed"
+        return UNREADABLE if self.report is None else self.report.stopped_at or PASSED
 
     @property
     def agrees(self) -> bool | None:
@@ -54,17 +59,14 @@ class Row(NamedTuple):
         expected, report = self.record.expected, self.report
         if expected is None or report is None:
             return None
-        if isinstance(expected, str):
-            if (outcome := expected.strip().lower()) in _OUTCOME_NAMES:
-                return outcome in (report.verdict, report.stopped_at)
-            expected = expected if isinstance(report.value, str) else parse_or(expected, expected)
-        return report.verdict is Verdict.PASS and _holds(report.value, expected)
+        if outcome := _outcome_in(expected):
+            return outcome in (report.verdict, report.stopped_at)
+        return report.verdict is Verdict.PASS and all(grade.is_right for grade in self.grades)
 
 
-def _holds(value: Json, expected: Json) -> bool:
-    if isinstance(value, dict) and isinstance(expected, dict):
-        return all(key in value and identity(value[key]) == identity(item) for key, item in expected.items())
-    return identity(value) == identity(expected)
+def _outcome_in(expected: Json) -> str | None:
+    outcome = expected.strip().lower() if isinstance(expected, str) else None
+    return outcome if outcome in _OUTCOME_NAMES else None
 
 
 def output_form(contract: Contract, sent_to: str | None) -> OutputForm:
@@ -110,29 +112,39 @@ def _as_call(reply: str | Reply, tool: str) -> Reply:
 
 
 def judge(contract: Contract, records: Iterator[Record], options: LogOptions) -> Iterator[Row]:
-    used_keys: set[str] = set()
     has_several_tools = contract.has_several_tools
-    for record in records:
-        if has_several_tools and record.tool:
-            record.reply = _as_call(record.reply, record.tool)
-        if record.fault is not None:
-            yield Row(record, None)
-            continue
-        try:
-            report = contract.run(
-                record.reply,
-                record.input,
-                record.facts,
-                record.principal,
-                record.sent_to or options.sent_to,
-                options.repair,
-            )
-        except CannotAdapt as error:
-            record.fault = str(error)
-            yield Row(record, None)
-            continue
-        if record.idempotency_key and report.stopped_at is None:
-            if record.idempotency_key in used_keys:
+    with closing(UsedKeys()) as used_keys:
+        for record in records:
+            if has_several_tools and record.tool:
+                record.reply = _as_call(record.reply, record.tool)
+            sent_to = record.sent_to or options.sent_to
+            try:
+                report = None
+                if record.fault is None:
+                    report = contract.run(
+                        record.reply, record.input, record.facts, record.principal, sent_to, options.repair
+                    )
+            except CannotAdapt as error:
+                record.fault = str(error)
+            if report is None:
+                yield Row(record, None)
+                continue
+            found = () if record.expected is None else _graded(contract, record, report, sent_to, options.repair)
+            if record.idempotency_key and report.stopped_at is None and not used_keys.is_new(record.idempotency_key):
                 report = contract.as_duplicate(report)
-            used_keys.add(record.idempotency_key)
-        yield Row(record, report)
+            yield Row(record, report, found)
+
+
+def _graded(contract: Contract, record: Record, report: Report, sent_to: str | None, repair: bool) -> tuple[Grade, ...]:
+    """An output that fails for one field may well have the others right."""
+    if _outcome_in(record.expected):
+        return ()
+    value, expected = report.value, record.expected
+    if report.stopped_at in (Gate.RESPONSE, Gate.SYNTAX):
+        value = MISSING
+    elif report.stopped_at:
+        value = contract.restored(record.reply, sent_to, repair).value
+    if isinstance(expected, str) and not isinstance(value, str):
+        expected = parse_or(expected, expected)
+    own = contract.contract_for(record.reply, sent_to)
+    return tuple(grades(value, expected, own.schema_gate.root if own else []))

@@ -1,37 +1,42 @@
 """Figures for a log. Authorization is counted apart: a stop there is policy at work, not a bad output."""
 
-import math
 from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 
-from strictlab.gates.batch import UNREADABLE, Row
-from strictlab.gates.report import Gate, Problem, Report
+from strictlab.gates.accuracy import FieldAccuracy, Scores
+from strictlab.gates.attempts import Requests
+from strictlab.gates.batch import Row
+from strictlab.gates.groups import NO_VALUE, Grouping, grouping_of
+from strictlab.gates.report import Gate
+from strictlab.gates.stages import EXPECTED, MAX_LABELS, PASSED, STAGES, Counts, Labelled
+from strictlab.gates.statistics import percent
+from strictlab.gates.trends import Timeline, Trend
 from strictlab.jsondata.values import clip, count, show
 
-STAGES = (UNREADABLE, *map(str, Gate), "passed")
-MAX_LABELS = 1_000
-"""Past this many distinct fields or models, the rest are counted as one."""
-_SOUND = (Gate.AUTHORIZATION, "passed")
+_VALID = (Gate.AUTHORIZATION, PASSED)
+
+Bar = tuple[str, str, str]
+"""A bar of a chart: the kind of chart, the stage and the label."""
 
 
 @dataclass(frozen=True)
 class Summary:
-    """A request is the records that share a request_id. It is sound once one of them clears gates 1 to 3."""
+    """A request is the records that share a request_id. It is valid once an attempt clears gates 1 to 3."""
 
     records: int
     stages: dict[str, int]
-    causes: list[tuple[str, str, int]]
-    fields: list[tuple[str, str, int]]
-    models: list[tuple[str, str, int]]
-    tools: list[tuple[str, str, int]]
-    """Each of these four lists holds a stage, a label and a number of records."""
+    causes: Counts
+    fields: Counts
+    models: Counts
+    tools: Counts
     requests: int
     first_pass_rate: float | None
     final_rate: float | None
     dead_ends: int
     mean_attempts: float | None
-    p95_added_latency_ms: Decimal | None
+    p95_added_latency_ms: int | None
     cost: Decimal | None
     stopped_at_authorization: int
     duplicates: int
@@ -42,119 +47,111 @@ class Summary:
     """How many records were judged with a part of the rules' example."""
     unread_fields: dict[str, str | None]
     """The log's names that are no field of a record, each with the field that it nearly spells."""
+    grouping: Grouping | None
+    accuracy: list[FieldAccuracy]
+    trend: Trend | None
 
-
-@dataclass(slots=True)
-class _Request:
-    first_attempt: Decimal | float
-    first_latency: Decimal
-    is_sound_at_first: bool
-    is_sound: bool
-    added_latency: Decimal = Decimal(0)
+    @property
+    def passed(self) -> int:
+        return self.stages[PASSED]
 
 
 class Tally:
-    """Its memory grows only with the number of request ids."""
+    """Its memory does not grow with the log. With no field to group by, several models are compared."""
 
-    def __init__(self, *, by_tool: bool = False) -> None:
+    def __init__(self, *, by_tool: bool = False, by: str | None = None) -> None:
         self.by_tool = by_tool
-        self.stages = Counter[str]()
-        self.causes = Counter[tuple[str, str]]()
-        self.fields = Counter[tuple[str, str]]()
-        self.models = Counter[tuple[str, str]]()
-        self.tools = Counter[tuple[str, str]]()
-        self.requests: dict[str, _Request] = {}
-        self.lone = Counter[tuple[bool, bool]]()
-        self.agreed = Counter[bool]()
-        self.repaired = 0
-        self.with_example = 0
-        self.unread_fields: dict[str, str | None] = {}
-        self.cost: Decimal | None = None
-        self.has_latency = False
+        self._by = by
+        self._stages = Counter[str]()
+        self._charts = {kind: Labelled() for kind in ("cause", "field", "model", "tool", "group")}
+        self._requests = Requests()
+        self._scores = Scores()
+        self._timeline = Timeline()
+        self._agreed = Counter[bool]()
+        self._repaired = 0
+        self._with_example = 0
+        self._unread_fields: dict[str, str | None] = {}
+        self._names: object = None
+        self._cost: Decimal | None = None
 
-    def add(self, row: Row) -> None:
+    def add(self, row: Row) -> list[Bar]:
+        """Gives the bars that the row is counted in."""
         record, report, stage = row.record, row.report, row.stage
-        self.stages[stage] += 1
-        self.with_example += record.uses_example
-        for name, meant in record.names.unread.items():
-            if meant or len(self.unread_fields) < MAX_LABELS:
-                self.unread_fields[name] = meant or self.unread_fields.get(name)
-        if report is None:
-            self.causes[stage, "bad_line"] += 1
-            self.lone[False, False] += 1
-            return
-        if report.problems:
-            self.causes.update({(stage, problem.code) for problem in report.problems})
-            for field in {self.field_label(report, problem) for problem in report.problems if problem.path}:
-                _count(self.fields, stage, field)
-        if self.by_tool and report.tool:
-            _count(self.tools, stage, report.tool)
-        if record.model:
-            _count(self.models, stage, record.model)
+        self._stages[stage] += 1
+        self._with_example += record.uses_example
+        if record.names is not self._names:
+            self._names = record.names
+            self._note_unread(row)
+        if record.time:
+            self._timeline.add(record.time, stage)
         if record.cost is not None:
-            self.cost = (self.cost or 0) + record.cost
+            self._cost = (self._cost or 0) + record.cost
+        is_repaired = bool(report and report.repairs)
+        self._repaired += is_repaired
+        self._requests.add(record, is_valid=stage in _VALID, is_clean=stage in _VALID and not is_repaired)
+        bars = [(kind, at, self._charts[kind].add(at, label)) for kind, at, label in self._bars_of(row, stage)]
+        return [("stage", stage, ""), *bars]
+
+    def _bars_of(self, row: Row, stage: str) -> list[Bar]:
+        record, report, bars = row.record, row.report, []
+        if record.model:
+            bars.append(("model", stage, record.model))
+        if self._by:
+            bars.append(("group", stage, record.group or NO_VALUE))
+        if report is None:
+            return [*bars, ("cause", stage, "bad_line")]
+        prefix = ""
+        if self.by_tool and report.tool:
+            prefix = f"{report.tool} "
+            bars.append(("tool", stage, report.tool))
+        if report.problems:
+            bars += {("cause", stage, problem.code) for problem in report.problems}
+            bars += {("field", stage, prefix + problem.field) for problem in report.problems if problem.path}
         if record.expected is not None:
-            self.agreed[bool(row.agrees)] += 1
-        self.repaired += bool(report.repairs)
-        is_sound = stage in _SOUND
-        if record.request_id is None:
-            self.lone[is_sound and not report.repairs, is_sound] += 1
-        else:
-            self._add_attempt(record.request_id, row, is_sound and not report.repairs, is_sound)
+            self._agreed[bool(row.agrees)] += 1
+            bars += [("field", EXPECTED, field) for field in self._scores.add(row.grades, prefix)]
+        return bars
 
-    def field_label(self, report: Report, problem: Problem) -> str:
-        return f"{report.tool} {problem.field}" if self.by_tool and report.tool else problem.field
+    def _note_unread(self, row: Row) -> None:
+        for name, meant in row.record.names.unread.items():
+            if meant or len(self._unread_fields) < MAX_LABELS:
+                self._unread_fields[name] = meant or self._unread_fields.get(name)
 
-    def _add_attempt(self, request_id: str, row: Row, is_clean: bool, is_sound: bool) -> None:
-        number = math.inf if row.record.attempt is None else row.record.attempt
-        latency = row.record.latency_ms or Decimal(0)
-        self.has_latency |= row.record.latency_ms is not None
-        request = self.requests.get(request_id)
-        if request is None:
-            self.requests[request_id] = _Request(number, latency, is_clean, is_sound)
-            return
-        request.is_sound |= is_sound
-        if number < request.first_attempt:
-            request.first_attempt, request.is_sound_at_first = number, is_clean
-            request.first_latency, latency = latency, request.first_latency
-        request.added_latency += latency
+    def _grouping(self) -> Grouping | None:
+        if self._by:
+            return grouping_of(self._by, self._charts["group"].by_label) if self._stages else None
+        models = self._charts["model"].by_label
+        return grouping_of("model", models) if len(models) > 1 else None
 
+    @cached_property
     def summary(self) -> Summary:
-        outcomes = self.lone + Counter((each.is_sound_at_first, each.is_sound) for each in self.requests.values())
-        requests, records = outcomes.total(), self.stages.total()
-        added = sorted(each.added_latency for each in self.requests.values())
-        position = math.ceil(0.95 * requests) - 1 - self.lone.total()
+        """Ends the counting."""
+        outcomes, charts = self._requests.outcomes(), self._charts
         return Summary(
-            records=records,
-            stages={stage: self.stages[stage] for stage in STAGES},
-            causes=_listed(self.causes),
-            fields=_listed(self.fields),
-            models=_listed(self.models),
-            tools=_listed(self.tools),
-            requests=requests,
-            first_pass_rate=_share(outcomes[True, True], requests),
-            final_rate=_share(requests - outcomes[False, False], requests),
-            dead_ends=outcomes[False, False],
-            mean_attempts=_share(records, requests),
-            p95_added_latency_ms=(added[position] if position >= 0 else Decimal(0)) if self.has_latency else None,
-            cost=self.cost,
-            stopped_at_authorization=self.stages[Gate.AUTHORIZATION],
-            duplicates=self.causes[Gate.AUTHORIZATION, "duplicate"],
-            repaired=self.repaired,
-            with_expected=self.agreed.total(),
-            agreement=_share(self.agreed[True], self.agreed.total()),
-            with_example=self.with_example,
-            unread_fields=self.unread_fields,
+            records=self._stages.total(),
+            stages={stage: self._stages[stage] for stage in STAGES},
+            causes=charts["cause"].listed(),
+            fields=charts["field"].listed(),
+            models=charts["model"].listed(),
+            tools=charts["tool"].listed(),
+            requests=outcomes.requests,
+            first_pass_rate=_share(outcomes.valid_at_first, outcomes.requests),
+            final_rate=_share(outcomes.valid, outcomes.requests),
+            dead_ends=outcomes.requests - outcomes.valid,
+            mean_attempts=_share(outcomes.attempts, outcomes.requests),
+            p95_added_latency_ms=outcomes.delay_at(0.95) if self._requests.has_latency else None,
+            cost=self._cost,
+            stopped_at_authorization=self._stages[Gate.AUTHORIZATION],
+            duplicates=charts["cause"].by_label.get("duplicate", Counter())[Gate.AUTHORIZATION],
+            repaired=self._repaired,
+            with_expected=self._agreed.total(),
+            agreement=_share(self._agreed[True], self._agreed.total()),
+            with_example=self._with_example,
+            unread_fields=self._unread_fields,
+            grouping=self._grouping(),
+            accuracy=self._scores.listed(),
+            trend=self._timeline.trend(),
         )
-
-
-def _count(counter: Counter[tuple[str, str]], stage: str, label: str) -> None:
-    counter[stage, label if len(counter) < MAX_LABELS or (stage, label) in counter else "(others)"] += 1
-
-
-def _listed(counter: Counter[tuple[str, str]]) -> list[tuple[str, str, int]]:
-    ranked = sorted(counter.items(), key=lambda item: (-item[1], STAGES.index(item[0][0]), item[0][1]))
-    return [(str(stage), label, number) for (stage, label), number in ranked]
 
 
 def _share(part: int, whole: int) -> float | None:
@@ -177,23 +174,20 @@ def notices(summary: Summary, withholds_example: bool) -> list[str]:
 
 def figures(summary: Summary) -> dict[str, str]:
     """The figures that this log has the columns for, as text by label."""
-
-    def percent(share: float | None) -> str | None:
-        if share is None:
-            return None
-        # Rounding must not turn a log with failures into 100%.
-        return f"{math.floor(1000 * share + 1e-9) / 10:g}%"
-
     latency, cost, attempts = summary.p95_added_latency_ms, summary.cost, summary.mean_attempts
     texts = {
-        "Valid at first try": percent(summary.first_pass_rate),
-        "Valid after repair or retry": percent(summary.final_rate),
+        "Valid at first try": _percent(summary.first_pass_rate),
+        "Valid after repair or retry": _percent(summary.final_rate),
         "Never valid": f"{summary.dead_ends:,}",
         "Attempts per request": f"{attempts:.2f}" if attempts and attempts > 1 else None,
-        "Retry delay, 95th percentile": None if latency is None else f"{latency:,.0f} ms",
+        "Retry delay, 95th percentile": None if latency is None else f"{latency:,} ms",
         "Cost": None if cost is None else f"{cost.normalize():,f}",
-        "Agrees with expected": percent(summary.agreement),
+        "Agrees with expected": _percent(summary.agreement),
         "Stopped at authorization": f"{summary.stopped_at_authorization:,}",
         "Duplicates": f"{summary.duplicates:,}" if summary.duplicates else None,
     }
     return {label: text for label, text in texts.items() if text is not None}
+
+
+def _percent(share: float | None) -> str | None:
+    return None if share is None else percent(share)

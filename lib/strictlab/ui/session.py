@@ -1,7 +1,7 @@
 """All that the server holds for one visitor."""
 
 import threading
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any
@@ -58,6 +58,8 @@ class Session:
     uploads: int = 0
     compares_large_schemas: bool = False
     clicked_chart: str | None = None
+    chart_revisions: Counter[str] = field(default_factory=Counter)
+    """Raised to mount a chart afresh, which is the only way to clear its selection."""
 
     job_lock: threading.Lock = field(default_factory=threading.Lock)
     job_results: OrderedDict[Hashable, object] = field(default_factory=OrderedDict)

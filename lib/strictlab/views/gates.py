@@ -1,21 +1,15 @@
-"""The Gates page: one output in the pipeline, and a log in aggregate."""
+"""The Gates page: one output in the pipeline."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from io import BytesIO, TextIOWrapper
 
-from strictlab import limits
-from strictlab.gates import export
-from strictlab.gates.batch import LogOptions, Row, judge, open_log, output_form
+from strictlab.gates.batch import output_form
 from strictlab.gates.contract import Contract
-from strictlab.gates.metrics import Summary, Tally, notices
 from strictlab.gates.report import Report
 from strictlab.gates.streaming import final_at
 from strictlab.intake.guessing import replies_if_any
-from strictlab.intake.logs import Log
 from strictlab.intake.replies import read_replies
-from strictlab.jsondata.values import clip, count, to_json
+from strictlab.jsondata.values import clip
 from strictlab.vendors.replies import Reply
 from strictlab.views.better_shape import BetterShape, better_shape, may_be_misread
 from strictlab.views.marks import Mark
@@ -24,12 +18,7 @@ from strictlab.views.source import Source
 from strictlab.views.walks import Walk, restored_for, rule_marks, text_of, walk_of
 
 MAX_WALKS = 20
-ROWS_PER_BAR = 100
-MAX_KEPT_ROWS = 5_000
 MAX_STREAMED = 20_000
-
-Group = tuple[str, str, str]
-"""A bar of a chart: what it is grouped by, its stage and its label."""
 
 
 @dataclass(frozen=True)
@@ -108,117 +97,3 @@ def _reading(reply: str | Reply, report: Report, number: int, total: int) -> str
     if total > 1:
         reading += f" ({number:,} of {total:,})"
     return f"{reading}."
-
-
-@dataclass(frozen=True)
-class LogView:
-    reading: str
-    may_be_records: bool
-    summary: Summary
-    rows: list[tuple[Row, frozenset[Group]]]
-    """The first rows behind each bar. The exports hold them all."""
-    better_shape: BetterShape | None
-    notices: list[str]
-    lacks_example: bool
-    """The example is off, and records fail for want of what it has."""
-
-
-def judged_rows(contract: Contract, log: str, options: LogOptions) -> tuple[Iterator[Row], Log, Callable[[], float]]:
-    data = BytesIO(log.encode(errors="replace"))
-    size = len(data.getbuffer())
-    limits.LOG_SIZE.enforce(size)
-    opened = open_log(contract, TextIOWrapper(data, "utf-8", newline=""), options)
-    return judge(contract, opened.records, options), opened, lambda: data.tell() / size
-
-
-def log_view(source: Source, rules: str, log: str, options: LogOptions, progress: Callable[[float], None]) -> LogView:
-    contract, seen = source.whole_contract(rules), Counter[Group]()
-    tally, assumed = Tally(by_tool=contract.has_several_tools), Counter[str]()
-    kept: list[tuple[Row, frozenset[Group]]] = []
-    rows, opened, share_done = judged_rows(contract, log, options)
-    for number, row in enumerate(rows, 1):
-        tally.add(row)
-        if tally.by_tool and row.report and row.report.tool and not _is_call(row.record.reply):
-            assumed[row.report.tool] += 1
-        if len(kept) < MAX_KEPT_ROWS:
-            groups = [group for group in _groups(row, tally) if seen[group] < ROWS_PER_BAR]
-            if groups:
-                seen.update(groups)
-                kept.append((_light(row), frozenset(groups)))
-        if number % 5_000 == 0:
-            progress(share_done())
-    summary = tally.summary()
-    wanted = {f"missing_{name}" for name in contract.rules.example}
-    picked = [f"{count(n, 'record')} with no tool's name went to {clip(name)}." for name, n in assumed.items()]
-    return LogView(
-        f"Read as {opened.reading}: {count(summary.records, 'record')}.",
-        opened.may_be_records,
-        summary,
-        kept,
-        _better_shape(contract, [row for row, _ in kept], options),
-        [*notices(summary, opened.withholds_example), *picked, *_caveats(contract, summary)],
-        not options.use_example and any(cause in wanted for _, cause, _ in summary.causes),
-    )
-
-
-def _is_call(reply: str | Reply) -> bool:
-    return isinstance(reply, Reply) and reply.tool is not None
-
-
-def _caveats(contract: Contract, summary: Summary) -> list[str]:
-    """Those of the schemas that the log was judged by."""
-    calls = [Reply(tool=name) for name in dict.fromkeys(name for _, name, _ in summary.tools)]
-    used = [contract.contract_for(reply, None) for reply in calls or [Reply()]]
-    return [each.document.caveat for each in used if each and each.document.caveat]
-
-
-def _better_shape(contract: Contract, rows: list[Row], options: LogOptions) -> BetterShape | None:
-    """Going by the first rows of each stage. A record that says where it was sent needs no guess."""
-    sample: list[str | Reply] = []
-    seen, has_misread = Counter[str](), False
-    for row in rows:
-        seen[row.stage] += 1
-        if row.report and not row.record.sent_to and seen[row.stage] <= ROWS_PER_BAR:
-            sample.append(row.record.reply)
-            has_misread |= may_be_misread(row.report)
-    return better_shape(contract, sample, options.sent_to, options.repair) if has_misread else None
-
-
-def rows_view(source: Source, rows: list[Row], options: LogOptions) -> list[Walk | None]:
-    """The walk of each row that could be read."""
-    has_wire = options.sent_to or any(row.record.sent_to for row in rows)
-    contract = source.whole_contract("") if has_wire else None
-    walks: list[Walk | None] = []
-    for record, report in rows:
-        restored = None
-        if contract and report:
-            restored = restored_for(contract, record.reply, report, record.sent_to or options.sent_to, options.repair)
-        walks.append(walk_of(record.text, report, restored, is_in_editor=False) if report else None)
-    return walks
-
-
-def _groups(row: Row, tally: Tally) -> set[Group]:
-    stage = row.stage
-    groups = {("stage", stage, "")}
-    if row.record.model:
-        groups.add(("model", stage, row.record.model))
-    if row.report is None:
-        return groups | {("cause", stage, "bad_line")}
-    if tally.by_tool and row.report.tool:
-        groups.add(("tool", stage, row.report.tool))
-    for problem in row.report.problems:
-        groups |= {("cause", stage, problem.code), ("field", stage, tally.field_label(row.report, problem))}
-    return groups
-
-
-def _light(row: Row) -> Row:
-    """Without the parsed data, which the page never shows."""
-    record = replace(row.record, input=None, facts=None, principal=None, unread=())
-    return Row(record, replace(row.report, value=None, problems=row.report.problems[:50]) if row.report else None)
-
-
-def export_view(source: Source, rules: str, log: str, options: LogOptions, as_csv: bool) -> str:
-    rows = judged_rows(source.whole_contract(rules), log, options)[0]
-    if as_csv:
-        return export.as_csv(rows)
-    return "[\n" + ",\n".join(to_json(export.as_data(row)) for row in rows) + "\n]\n"

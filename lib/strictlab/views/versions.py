@@ -19,7 +19,7 @@ from strictlab.toolsets.checking import check_all
 from strictlab.versions.changes import Compatibility, Places, SchemaChange
 from strictlab.versions.members import Version, read_version
 from strictlab.versions.pairing import Fate, FileComparison, MemberComparison, Pair, compare_files, pair_up
-from strictlab.views.gates import judged_rows
+from strictlab.views.log import judged_rows
 from strictlab.views.marks import Mark, Marker, MarkTone
 from strictlab.views.source import SchemaError, Source, blamed_on
 

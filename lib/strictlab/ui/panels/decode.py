@@ -10,8 +10,8 @@ from strictlab.decoding.lanes import CHANGED, Difference, Lane
 from strictlab.decoding.modes import DecodeMode
 from strictlab.decoding.prefix import PrefixStatus
 from strictlab.decoding.sampler import Finish
-from strictlab.gates.batch import UNREADABLE
 from strictlab.gates.report import Gate
+from strictlab.gates.stages import UNREADABLE
 from strictlab.jsondata.values import clip, count
 from strictlab.ui import editors, panes, players, state, widgets, workers
 from strictlab.ui.markup import Content, Tone, banner, details, heading, jump, note, pointer, show, symbol, tag

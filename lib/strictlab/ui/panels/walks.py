@@ -7,7 +7,7 @@ from strictlab.jsondata.values import clip
 from strictlab.ui.markup import SYMBOLS, Content, Tone, banner, details, jump, note, pointer, symbol, tag
 from strictlab.views.walks import MAX_PROBLEMS, Walk
 
-GATE_NAMES = {gate: f"{number} {gate.capitalize()}" if number else "Reply" for number, gate in enumerate(Gate)}
+GATE_NAMES = {gate: f"{number} {gate.capitalize()}" if number else "Response" for number, gate in enumerate(Gate)}
 _STATUS_TONES: dict[GateStatus, Tone] = {GateStatus.PASSED: "good", GateStatus.STOPPED: "bad"}
 _VERDICTS = {
     Verdict.FIELD_ERROR: "A field is wrong",

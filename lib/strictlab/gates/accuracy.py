@@ -1,0 +1,90 @@
+"""Which fields differ from a record's expected value, and which values of an enum are taken for which."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from strictlab.gates.stages import MAX_LABELS, OTHERS
+from strictlab.jsondata import pointers
+from strictlab.jsondata.values import Json, identity, show
+from strictlab.schema.navigation import step
+from strictlab.schema.shapes import Literals, Scalar, Shape
+
+MISSING = object()
+"""Stands for a field that the output lacks, or for all of an output that could not be parsed."""
+_CONFUSIONS_SHOWN = 5
+
+
+class Grade(NamedTuple):
+    field: str
+    is_right: bool
+    confusion: tuple[str, str] | None = None
+    """For an enum: what was expected, and what came."""
+
+
+@dataclass(frozen=True)
+class FieldAccuracy:
+    field: str
+    right: int
+    total: int
+    """The records that expect a value here."""
+    confusions: list[tuple[str, str, int]]
+    """What was expected, what came and how often, commonest first."""
+
+
+def grades(value: Json, expected: Json, shapes: list[Shape], field: str = "") -> Iterator[Grade]:
+    """A list of objects is graded item by item, and any other list as a whole."""
+    if isinstance(expected, dict) and expected:
+        for key, item in expected.items():
+            own = value.get(key, MISSING) if isinstance(value, dict) else MISSING
+            yield from grades(own, item, step(shapes, key), pointers.child(field, key))
+    elif isinstance(expected, list) and expected and all(isinstance(item, dict) for item in expected):
+        items = value if isinstance(value, list) else []
+        yield Grade(f"{field} (length)".lstrip(), len(items) == len(expected))
+        for index, item in enumerate(expected):
+            own = items[index] if index < len(items) else MISSING
+            yield from grades(own, item, step(shapes, index), f"{field}/*")
+    elif value is not MISSING and identity(value) == identity(expected):
+        yield Grade(field, True)
+    else:
+        is_choice = value is not MISSING and any(map(_is_choice, shapes))
+        yield Grade(field, False, (show(expected, 40), show(value, 40)) if is_choice else None)
+
+
+def _is_choice(shape: Shape) -> bool:
+    return isinstance(shape, Literals) or (isinstance(shape, Scalar) and shape.type == "boolean")
+
+
+class Scores:
+    def __init__(self) -> None:
+        self._totals = Counter[str]()
+        self._wrong = Counter[str]()
+        self._confusions = Counter[tuple[str, str, str]]()
+
+    def add(self, found: tuple[Grade, ...], prefix: str) -> list[str]:
+        """Gives the fields that are wrong. In a list, one wrong item makes the record's field wrong."""
+        are_right: dict[str, bool] = {}
+        for grade in found:
+            field = prefix + (grade.field or "(root)")
+            field = field if field in self._totals or len(self._totals) < MAX_LABELS else OTHERS
+            are_right[field] = grade.is_right and are_right.get(field, True)
+            if grade.confusion:
+                key = (field, *grade.confusion)
+                if key in self._confusions or len(self._confusions) < 10 * MAX_LABELS:
+                    self._confusions[key] += 1
+        wrong = [field for field, is_right in are_right.items() if not is_right]
+        self._totals.update(are_right.keys())
+        self._wrong.update(wrong)
+        return wrong
+
+    def listed(self) -> list[FieldAccuracy]:
+        """The worst first."""
+        confusions: dict[str, list[tuple[str, str, int]]] = {}
+        for (field, expected, given), number in self._confusions.most_common():
+            confusions.setdefault(field, []).append((expected, given, number))
+        found = [
+            FieldAccuracy(field, total - self._wrong[field], total, confusions.get(field, [])[:_CONFUSIONS_SHOWN])
+            for field, total in self._totals.items()
+        ]
+        return sorted(found, key=lambda each: (each.right / each.total, -each.total))

@@ -1,0 +1,264 @@
+"""What a log says about its groups, fields and times, against arithmetic that shares no code with the product."""
+
+import csv
+import json
+import math
+import os
+import random
+import shutil
+import subprocess
+import tracemalloc
+from collections import Counter
+from datetime import UTC, datetime, timedelta
+from io import StringIO
+
+import pytest
+from playwright.sync_api import expect
+
+import strictlab as sl
+from strictlab.cli import main
+from strictlab.gates.batch import LogOptions, Row
+from strictlab.gates.groups import grouping_of
+from strictlab.gates.metrics import Tally
+from strictlab.gates.statistics import p_value, percent, rate
+from strictlab.intake.logs import Layout
+from strictlab.intake.records import Record
+from strictlab.ui.charts import apart
+from strictlab.views.log import FAILING, export_view, log_view, rows_at
+from strictlab.views.source import Source
+from strictlab.workshop import links
+from strictlab.workshop.workspace import Workspace
+from tests.builders import INTEGER, STRING, array, closed
+from tests.driving import click_on, shows
+from tests.vendor_fixtures import calls
+
+SCHEMA = json.dumps(closed(n=INTEGER, kind=STRING | {"enum": ["a", "b", "c"]}))
+RULES = "business:\n  - code: small\n    require: output.n < 100\n"
+OUTPUTS = {
+    "passed": '{"n": 1, "kind": "a"}',
+    "syntax": '{"n": 1,',
+    "schema": '{"n": "1", "kind": "a"}',
+    "business": '{"n": 100, "kind": "a"}',
+}
+START = datetime(2027, 1, 4, tzinfo=UTC)
+
+
+def job_of(records, by=None, schema=SCHEMA, rules=RULES):
+    return Source(schema), rules, "\n".join(map(json.dumps, records)), LogOptions(Layout.RECORDS, by=by)
+
+
+def view_of(records, **options):
+    return log_view(*job_of(records, **options), print)
+
+
+@pytest.fixture
+def gate(tmp_path, capsys):
+    def run(records, *options):
+        for name, text in (("schema", SCHEMA), ("rules", RULES), ("log", job_of(records)[2])):
+            (tmp_path / name).write_text(text)
+        files = [str(tmp_path / "schema"), str(tmp_path / "log"), "--rules", str(tmp_path / "rules")]
+        return main(["gate", *files, "--as", "records", *options]), capsys.readouterr().out
+
+    return run
+
+
+def at_least(count, total, share):
+    return sum(math.comb(total, k) * share**k * (1 - share) ** (total - k) for k in range(count, total + 1))
+
+
+def mix(seed):
+    chance, records = random.Random(seed), []
+    for request in range(150):
+        prompt, day = chance.choice(["v1", "v2", "v3"]), chance.randrange(10)
+        for attempt in range(1, 4):
+            stage = chance.choice([*OUTPUTS, "passed"])
+            time = (START + timedelta(days=day, minutes=chance.randrange(1_440))).isoformat()
+            record = {"request_id": request, "attempt": attempt, "latency_ms": chance.randrange(900), "time": time}
+            records.append(record | {"meta": {"prompt": prompt}, "output": OUTPUTS[stage], "stage": stage})
+            if stage == "passed":
+                break
+    chance.shuffle(records)
+    return records
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_page_and_the_command_give_the_figures_of_a_generated_mix(gate, seed):
+    records = mix(seed)
+    view = view_of(records, by="meta.prompt")
+    summary = view.summary
+    assert json.loads(gate(records, "--by", "meta.prompt", "--json")[1])["summary"] == json.loads(sl.to_json(summary))
+    assert {stage: n for stage, n in summary.stages.items() if n} == Counter(each["stage"] for each in records)
+    assert summary.first_pass_rate == sum(each["stage"] == "passed" for each in records if each["attempt"] == 1) / 150
+    delays = sorted(sum(each["latency_ms"] for each in records if each["request_id"] == n and each["attempt"] > 1) for n in range(150))
+    assert (summary.p95_added_latency_ms, summary.mean_attempts) == (delays[142], len(records) / 150)
+    for group in summary.grouping.groups:
+        own = [(number, each["stage"]) for number, each in enumerate(records) if each["meta"]["prompt"] == group.label]
+        for stage, found in group.rates.items():
+            numbers = [number for number, at in own if at == stage]
+            assert (found.count, found.total) == (len(numbers), len(own))
+            assert at_least(found.count, found.total, found.low) == pytest.approx(0.025)
+            assert at_least(found.count + 1, found.total, found.high) == pytest.approx(0.975)
+            assert list(view.rows_behind(("group", stage, group.label))) == numbers
+    for period in summary.trend.periods:
+        assert period.stages == Counter(each["stage"] for each in records if each["time"].startswith(period.label))
+        assert len(view.rows_behind(("time", "passed", period.label))) == period.stages["passed"]
+
+
+def test_the_test_for_chance_is_fishers():
+    chances = [math.comb(12, k) * math.comb(14, 13 - k) / math.comb(26, 13) for k in range(13)]
+    assert p_value(rate(9, 12), rate(4, 14)) == pytest.approx(sum(each for each in chances if each <= chances[9] * 1.0001))
+
+
+@pytest.mark.parametrize(
+    ("passed", "words"),
+    [
+        ([(9, 10), (6, 10)], "v0 passes more often than v1: 90% against 60%, but with this many records that could be chance"),
+        ([(60, 100), (90, 100)], "v1 passes more often than v0: 90% against 60%. That is unlikely to be chance (p < 0.001)."),
+        ([(1, 1), (0, 1), (900, 1000), (800, 1000)], "v2 passes more often than v3"),
+        ([(5, 10), (50, 100)], "The groups pass equally often: 50%."),
+        ([(5, 10)], "nothing to compare"),
+    ],
+)
+def test_a_plain_sentence_says_whether_a_gap_could_be_chance(passed, words):
+    counts = {f"v{n}": Counter(passed=good, schema=total - good) for n, (good, total) in enumerate(passed)}
+    assert words in grouping_of("prompt", counts).findings[0]
+
+
+def test_groups_that_differ_only_by_chance_are_seldom_called_different():
+    chance, alarms = random.Random(1), 0
+    for _ in range(100):
+        counts = {name: Counter(chance.choices(["passed", "schema"], [4, 1], k=60)) for name in "abcd"}
+        alarms += "unlikely" in grouping_of("prompt", counts).findings[0]
+    assert alarms <= 5
+
+
+def test_every_model_is_shown_largest_first_and_the_smallest_share_a_bar():
+    records = [{"model": f"m{size}", "output": OUTPUTS[stage]} for size in range(1, 15) for stage in [*OUTPUTS] * size]
+    view = view_of(records)
+    labels = [each.label for each in view.summary.grouping.groups]
+    assert labels == [*(f"m{size}" for size in range(14, 2, -1)), "(others)"]
+    assert view.rows_behind(("model", "passed", "(others)"), labels) == [0, 4, 8]
+    assert len(set(apart([f"{'x' * 30}{n}{'y' * 30}" for n in range(3)]))) == 3
+
+
+@pytest.mark.parametrize("numbered", [True, False])
+def test_the_calls_of_one_response_are_one_attempt_and_valid_only_together(numbered):
+    good, bad = json.loads(OUTPUTS["passed"]), json.loads(OUTPUTS["schema"])
+    attempts = [{"response": calls("chat", "t", each), "latency_ms": 50} for each in ([good, bad], [good, good])]
+    records = [each | {"request_id": "r"} | ({"attempt": n} if numbered else {}) for n, each in enumerate(attempts, 1)]
+    summary = view_of(records).summary
+    assert (summary.records, summary.requests, summary.mean_attempts, summary.p95_added_latency_ms) == (4, 1, 2, 50)
+    assert (summary.first_pass_rate, summary.dead_ends) == (0, 0)
+    assert (view_of(attempts).summary.requests, view_of(attempts).summary.dead_ends) == (2, 1)
+
+
+def test_calls_that_are_logged_apart_under_one_attempt_are_one_attempt():
+    records = [{"request_id": "r", "attempt": 1, "tool": "t", "output": OUTPUTS[stage]} for stage in ("passed", "schema")]
+    assert (view_of(records).summary.mean_attempts, view_of(records).summary.dead_ends) == (1, 1)
+
+
+def test_each_field_has_its_accuracy_and_an_enum_its_confusions():
+    pairs = [("passed", "a")] * 3 + [("passed", "b")] * 4 + [("schema", "a"), ("business", "c"), ("syntax", "a")]
+    summary = view_of([{"output": OUTPUTS[stage], "expected": {"n": 1, "kind": kind}} for stage, kind in pairs]).summary
+    assert [(each.field, each.right, each.total) for each in summary.accuracy] == [("/kind", 4, 10), ("/n", 7, 10)]
+    assert [each.confusions for each in summary.accuracy] == [[('"b"', '"a"', 4), ('"c"', '"a"', 1)], []]
+    assert (summary.fields[0], summary.agreement) == (("expected", "/kind", 6), 0.3)
+
+
+def test_a_list_of_objects_is_graded_item_by_item():
+    schema = json.dumps(closed(lines=array(closed(a=INTEGER, b=INTEGER))))
+    records = [{"output": {"lines": [{"a": 1, "b": 2}] * size}, "expected": {"lines": [{"a": 1, "b": 3}]}} for size in (1, 2)]
+    summary = view_of(records, schema=schema, rules="").summary
+    assert {each.field: each.right for each in summary.accuracy} == {"/lines/*/b": 0, "/lines (length)": 1, "/lines/*/a": 2}
+
+
+@pytest.mark.parametrize(("gap", "unit"), [(0.1, "second"), (3, "minute"), (600, "day"), (50_000, "month")])
+def test_a_trend_has_a_unit_to_suit_its_span_and_says_which_way_it_goes(gap, unit):
+    tally, contract = Tally(), sl.Contract(json.loads(SCHEMA))
+    reports = [contract.run(OUTPUTS[stage]) for stage in ("passed", "schema")]
+    size = 300 if unit in ("second", "minute") else 2_000
+    for n in range(size):
+        tally.add(Row(Record(n, "", time=START + timedelta(seconds=n * gap)), reports[n > size / 2 and n % 2]))
+    trend = tally.summary.trend
+    assert (trend.unit, sum(sum(each.stages.values()) for each in trend.periods)) == (unit, size)
+    assert trend.finding.startswith("It is getting worse")
+
+
+@pytest.mark.parametrize(("share", "text"), [(1970 / 3000, "65.7%"), (0.99999, "99.9%"), (1, "100%"), (1e-5, "<0.1%"), (0, "0%")])
+def test_a_share_is_rounded_to_the_nearest_but_never_to_all_or_none(share, text):
+    assert percent(share) == text
+
+
+@pytest.mark.parametrize(("least", "status"), [("0.95", 0), ("95%", 0), ("0.951", 1), ("0", 0), ("1", 1)])
+def test_the_least_pass_rate_sets_the_exit_status(gate, least, status):
+    records = [{"output": OUTPUTS[stage]} for stage in ["passed"] * 19 + ["schema"]]
+    assert gate(records, "--min-pass-rate", least)[0] == status
+
+
+@pytest.mark.parametrize("least", ["95", "-1", "nan", "1e-1"])
+def test_a_rate_that_could_be_a_slip_is_refused(gate, least):
+    with pytest.raises(SystemExit):
+        gate([], f"--min-pass-rate={least}")
+
+
+def test_any_row_of_a_bar_can_be_read_again_with_its_verdict():
+    job = job_of([{"id": n, "output": OUTPUTS["passed"], "idempotency_key": n // 2} for n in range(400)])
+    view = log_view(*job, print)
+    numbers = tuple(view.rows_behind(FAILING)[-2:])
+    rows = rows_at(*job, numbers, view.duplicates_among(numbers))
+    assert [(row.record.id, row.stage) for row in rows] == [("397", "authorization"), ("399", "authorization")]
+
+
+def test_memory_does_not_grow_with_requests_or_times():
+    report = sl.Contract(True).run("1")
+
+    def peak(size):
+        tracemalloc.start()
+        tally = Tally()
+        for n in range(size):
+            tally.add(Row(Record(n, "1", request_id=f"r{n}", time=START + timedelta(seconds=n)), report))
+        highest = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert tally.summary.requests == size
+        return highest
+
+    assert peak(40_000) < 1.3 * peak(10_000)
+
+
+IDS = ["007", "1e5", "12345678901234567890", "-5", "2027-01-04", "SEPT1", "北京", "=1+1"]
+TEXTS = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "007", '=HYPERLINK("x")', "é"]
+
+
+def exported(kind):
+    return export_view(*job_of([{"id": key, "output": text} for key, text in zip(IDS, TEXTS, strict=True)]), kind)
+
+
+def test_a_programs_exports_keep_the_ids_and_the_text_of_what_failed():
+    assert [(row["id"], row["output"]) for row in json.loads(exported("json"))] == list(zip(IDS, TEXTS, strict=True))
+    assert [row["id"] for row in csv.DictReader(StringIO(exported("csv").decode("utf-8-sig")))] == [*IDS[:-1], "'=1+1"]
+
+
+@pytest.mark.skipif(not shutil.which("soffice") and not os.environ.get("CI"), reason="LibreOffice is not installed")
+def test_libreoffice_shows_the_exports_as_text(tmp_path):
+    for kind in ("xlsx", "csv"):
+        (tmp_path / f"from_{kind}.{kind}").write_bytes(exported(kind))
+    command = ["soffice", f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--headless", "--outdir", "shown"]
+    command += ["--convert-to", "csv:Text - txt - csv (StarCalc):44,34,76", "from_xlsx.xlsx", "from_csv.csv"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    of_xlsx, of_csv = (
+        list(csv.DictReader(StringIO((tmp_path / f"shown/from_{kind}.csv").read_text(encoding="utf-8-sig"))))
+        for kind in ("xlsx", "csv")
+    )
+    assert [(row["id"], row["output"]) for row in of_xlsx] == list(zip(IDS, TEXTS, strict=True))
+    assert [row["output"].removeprefix("'") for row in of_csv] == TEXTS
+
+
+def test_a_bar_can_be_chosen_again_after_another_charts_and_lists_its_last_row(tab, url):
+    records = [{"id": f"row-{n}", "output": OUTPUTS["schema" if n % 3 else "syntax"]} for n in range(300)]
+    workspace = Workspace(page="gates", schema=SCHEMA, outputs=job_of(records)[2], layout="records")
+    page = tab(links.link_to(workspace, url))
+    for chart, stage, title in [("stage", "schema", "Rows: 2 Schema"), ("cause", "syntax", "· 1 Syntax")] * 2:
+        click_on(page.locator(f'[class*=st-key-by_{chart}] [aria-roledescription=bar][aria-label*="stage: {stage}"]'))
+        expect(page.get_by_role("heading", name="Rows:")).to_contain_text(title)
+    page.get_by_role("button", name="Page 10", exact=True).click()
+    shows(page, "row-297")
