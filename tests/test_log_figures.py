@@ -89,7 +89,10 @@ def test_the_page_and_the_command_give_the_figures_of_a_generated_mix(gate, seed
     assert json.loads(gate(records, "--by", "meta.prompt", "--json")[1])["summary"] == json.loads(sl.to_json(summary))
     assert {stage: n for stage, n in summary.stages.items() if n} == Counter(each["stage"] for each in records)
     assert summary.first_pass_rate == sum(each["stage"] == "passed" for each in records if each["attempt"] == 1) / 150
-    delays = sorted(sum(each["latency_ms"] for each in records if each["request_id"] == n and each["attempt"] > 1) for n in range(150))
+    delays = sorted(
+        sum(each["latency_ms"] for each in records if each["request_id"] == n and each["attempt"] > 1)
+        for n in range(150)
+    )
     assert (summary.p95_added_latency_ms, summary.mean_attempts) == (delays[142], len(records) / 150)
     for group in summary.grouping.groups:
         own = [(number, each["stage"]) for number, each in enumerate(records) if each["meta"]["prompt"] == group.label]
@@ -106,14 +109,22 @@ def test_the_page_and_the_command_give_the_figures_of_a_generated_mix(gate, seed
 
 def test_the_test_for_chance_is_fishers():
     chances = [math.comb(12, k) * math.comb(14, 13 - k) / math.comb(26, 13) for k in range(13)]
-    assert p_value(rate(9, 12), rate(4, 14)) == pytest.approx(sum(each for each in chances if each <= chances[9] * 1.0001))
+    assert p_value(rate(9, 12), rate(4, 14)) == pytest.approx(
+        sum(each for each in chances if each <= chances[9] * 1.0001)
+    )
 
 
 @pytest.mark.parametrize(
     ("passed", "words"),
     [
-        ([(9, 10), (6, 10)], "v0 passes more often than v1: 90% against 60%, but with this many records that could be chance"),
-        ([(60, 100), (90, 100)], "v1 passes more often than v0: 90% against 60%. That is unlikely to be chance (p < 0.001)."),
+        (
+            [(9, 10), (6, 10)],
+            "v0 passes more often than v1: 90% against 60%, but with this many records that could be chance",
+        ),
+        (
+            [(60, 100), (90, 100)],
+            "v1 passes more often than v0: 90% against 60%. That is unlikely to be chance (p < 0.001).",
+        ),
         ([(1, 1), (0, 1), (900, 1000), (800, 1000)], "v2 passes more often than v3"),
         ([(5, 10), (50, 100)], "The groups pass equally often: 50%."),
         ([(5, 10)], "nothing to compare"),
@@ -153,7 +164,9 @@ def test_the_calls_of_one_response_are_one_attempt_and_valid_only_together(numbe
 
 
 def test_calls_that_are_logged_apart_under_one_attempt_are_one_attempt():
-    records = [{"request_id": "r", "attempt": 1, "tool": "t", "output": OUTPUTS[stage]} for stage in ("passed", "schema")]
+    records = [
+        {"request_id": "r", "attempt": 1, "tool": "t", "output": OUTPUTS[stage]} for stage in ("passed", "schema")
+    ]
     assert (view_of(records).summary.mean_attempts, view_of(records).summary.dead_ends) == (1, 1)
 
 
@@ -167,9 +180,15 @@ def test_each_field_has_its_accuracy_and_an_enum_its_confusions():
 
 def test_a_list_of_objects_is_graded_item_by_item():
     schema = json.dumps(closed(lines=array(closed(a=INTEGER, b=INTEGER))))
-    records = [{"output": {"lines": [{"a": 1, "b": 2}] * size}, "expected": {"lines": [{"a": 1, "b": 3}]}} for size in (1, 2)]
+    records = [
+        {"output": {"lines": [{"a": 1, "b": 2}] * size}, "expected": {"lines": [{"a": 1, "b": 3}]}} for size in (1, 2)
+    ]
     summary = view_of(records, schema=schema, rules="").summary
-    assert {each.field: each.right for each in summary.accuracy} == {"/lines/*/b": 0, "/lines (length)": 1, "/lines/*/a": 2}
+    assert {each.field: each.right for each in summary.accuracy} == {
+        "/lines/*/b": 0,
+        "/lines (length)": 1,
+        "/lines/*/a": 2,
+    }
 
 
 @pytest.mark.parametrize(("gap", "unit"), [(0.1, "second"), (3, "minute"), (600, "day"), (50_000, "month")])
@@ -184,7 +203,9 @@ def test_a_trend_has_a_unit_to_suit_its_span_and_says_which_way_it_goes(gap, uni
     assert trend.finding.startswith("It is getting worse")
 
 
-@pytest.mark.parametrize(("share", "text"), [(1970 / 3000, "65.7%"), (0.99999, "99.9%"), (1, "100%"), (1e-5, "<0.1%"), (0, "0%")])
+@pytest.mark.parametrize(
+    ("share", "text"), [(1970 / 3000, "65.7%"), (0.99999, "99.9%"), (1, "100%"), (1e-5, "<0.1%"), (0, "0%")]
+)
 def test_a_share_is_rounded_to_the_nearest_but_never_to_all_or_none(share, text):
     assert percent(share) == text
 
@@ -242,8 +263,8 @@ def test_a_programs_exports_keep_the_ids_and_the_text_of_what_failed():
 def test_libreoffice_shows_the_exports_as_text(tmp_path):
     for kind in ("xlsx", "csv"):
         (tmp_path / f"from_{kind}.{kind}").write_bytes(exported(kind))
-    command = ["soffice", f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--headless", "--outdir", "shown"]
-    command += ["--convert-to", "csv:Text - txt - csv (StarCalc):44,34,76", "from_xlsx.xlsx", "from_csv.csv"]
+    command = ["soffice", f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--headless", "--convert-to"]
+    command += ["csv:Text - txt - csv (StarCalc):44,34,76", "--outdir", "shown", "from_xlsx.xlsx", "from_csv.csv"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     of_xlsx, of_csv = (
         list(csv.DictReader(StringIO((tmp_path / f"shown/from_{kind}.csv").read_text(encoding="utf-8-sig"))))
