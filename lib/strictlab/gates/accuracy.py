@@ -1,8 +1,9 @@
 """Which fields differ from a record's expected value, and which values of an enum are taken for which."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache, reduce
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from strictlab.gates.stages import MAX_LABELS, OTHERS
@@ -33,23 +34,31 @@ class FieldAccuracy:
     """What was expected, what came and how often, commonest first."""
 
 
-def grades(value: Json, expected: Json, shapes: list[Shape], field: str = "") -> Iterator[Grade]:
+Path = tuple[str | None, ...]
+"""None stands for any item of a list."""
+
+
+def grades(value: Json, expected: Json, root: list[Shape], path: Path = ()) -> list[Grade]:
     """A list of objects is graded item by item, and any other list as a whole."""
     if isinstance(expected, dict) and expected:
-        for key, item in expected.items():
-            own = value.get(key, MISSING) if isinstance(value, dict) else MISSING
-            yield from grades(own, item, step(shapes, key), pointers.child(field, key))
-    elif isinstance(expected, list) and expected and all(isinstance(item, dict) for item in expected):
+        own = value if isinstance(value, dict) else {}
+        return [
+            each for key, item in expected.items() for each in grades(own.get(key, MISSING), item, root, (*path, key))
+        ]
+    if isinstance(expected, list) and expected and all(isinstance(item, dict) for item in expected):
         items = value if isinstance(value, list) else []
-        yield Grade(f"{field} (length)".lstrip(), len(items) == len(expected))
-        for index, item in enumerate(expected):
-            own = items[index] if index < len(items) else MISSING
-            yield from grades(own, item, step(shapes, index), f"{field}/*")
-    elif value is not MISSING and identity(value) == identity(expected):
-        yield Grade(field, True)
-    else:
-        is_choice = value is not MISSING and any(map(_is_choice, shapes))
-        yield Grade(field, False, (show(expected, 40), show(value, 40)) if is_choice else None)
+        pairs = zip(chain(items, repeat(MISSING)), expected, strict=False)
+        length = Grade(f"{_field(path)} (length)".lstrip(), len(items) == len(expected))
+        return [length, *(each for given, item in pairs for each in grades(given, item, root, (*path, None)))]
+    if value is not MISSING and identity(value) == identity(expected):
+        return [Grade(_field(path), True)]
+    is_choice = value is not MISSING and any(map(_is_choice, reduce(step, path, root)))
+    return [Grade(_field(path), False, (show(expected, 40), show(value, 40)) if is_choice else None)]
+
+
+@lru_cache(MAX_LABELS)
+def _field(path: Path) -> str:
+    return pointers.join("*" if key is None else key for key in path)
 
 
 def _is_choice(shape: Shape) -> bool:
@@ -74,8 +83,9 @@ class Scores:
                 if key in self._confusions or len(self._confusions) < 10 * MAX_LABELS:
                     self._confusions[key] += 1
         wrong = [field for field, is_right in are_right.items() if not is_right]
-        self._totals.update(are_right.keys())
-        self._wrong.update(wrong)
+        for field, is_right in are_right.items():
+            self._totals[field] += 1
+            self._wrong[field] += not is_right
         return wrong
 
     def listed(self) -> list[FieldAccuracy]:

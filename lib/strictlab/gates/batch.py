@@ -143,7 +143,10 @@ def _graded(contract: Contract, record: Record, report: Report, sent_to: str | N
     if report.stopped_at in (Gate.RESPONSE, Gate.SYNTAX):
         value = MISSING
     elif report.stopped_at:
-        value = contract.restored(record.reply, sent_to, repair).value
+        is_as_written = sent_to is None and not repair
+        value = (
+            parse_or(record.text, MISSING) if is_as_written else contract.restored(record.reply, sent_to, repair).value
+        )
     if isinstance(expected, str) and not isinstance(value, str):
         expected = parse_or(expected, expected)
     own = contract.contract_for(record.reply, sent_to)
