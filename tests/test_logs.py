@@ -13,7 +13,6 @@ import strictlab as sl
 from strictlab.gates import export
 from strictlab.gates.batch import LogOptions, judge, open_log
 from strictlab.gates.metrics import Tally, figures, notices
-from strictlab.intake import records
 from strictlab.intake.logs import Layout
 from tests.builders import INTEGER, array, closed
 from tests.vendor_fixtures import chat, chunk, stream
@@ -128,7 +127,7 @@ def test_csv_as_spreadsheets_save_it(delimiter, title):
         "response",
         "passed",
         "schema",
-        "unreadable",
+        "authorization",
         "unreadable",
         "unreadable",
     ]
@@ -340,11 +339,11 @@ class TestJsonAndCsvAlike:
 
     def test_what_was_assumed_and_what_was_not_read_is_said(self, kind):
         tally = Tally()
-        for row in rows(as_log(kind, {"output": GOOD, "modle": "m", "time": "9"}, {"time": "9"}), "records"):
+        for row in rows(as_log(kind, {"output": GOOD, "modle": "m", "team": "9"}, {"team": "9"}), "records"):
             tally.add(row)
         used, slip, others = notices(tally.summary, False)
         assert used.startswith("The rules' example stood in for ")
-        assert (slip, others) == ('"modle" was not read. If it is model, map it with model=modle.', 'Not read: "time".')
+        assert (slip, others) == ('"modle" was not read. If it is model, map it with model=modle.', 'Not read: "team".')
 
 
 def test_no_row_is_taken_for_a_header_in_silence():
@@ -365,7 +364,7 @@ def test_stray_quotes_cost_a_bounded_number_of_reads_for_each_line(monkeypatch):
     def counting(source, **options):
         return reader((reads.append(line) or line for line in source), **options)
 
-    monkeypatch.setattr(records.csv, "reader", counting)
+    monkeypatch.setattr(csv, "reader", counting)
     found = stages("output,model\n" + 'x","y\n' * 1_000 + "1,m\n", "records")
     assert found == [*((line, "unreadable") for line in range(2, 1_002)), (1_002, "schema")]
     assert len(reads) < 5 * len(found)

@@ -101,9 +101,9 @@ def _contract(arguments: Namespace) -> Contract:
 
 @contextmanager
 def _log_file(path: str, options: LogOptions) -> Iterator[TextIO]:
-    """With the example, records are read twice, which a pipe does not allow."""
+    """With the example or with groups, a log is read twice, which a pipe does not allow."""
     with opened(path) as file:
-        if file.seekable() or not (options.use_example and options.layout is Layout.RECORDS):
+        if file.seekable() or not (options.use_example or options.by):
             yield file
             return
         with TemporaryFile("w+", encoding="utf-8", newline="") as copy:

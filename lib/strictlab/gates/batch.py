@@ -1,12 +1,12 @@
 """Run a whole log through the gates, one record at a time."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple, TextIO
 
-from strictlab.errors import CannotAdapt
+from strictlab.errors import CannotAdapt, InputError
 from strictlab.gates.accuracy import MISSING, Grade, grades
 from strictlab.gates.attempts import UsedKeys
 from strictlab.gates.contract import Contract
@@ -14,11 +14,12 @@ from strictlab.gates.example import TRUSTED, has_trusted_data, standing_in
 from strictlab.gates.report import Gate, Report, Verdict
 from strictlab.gates.stages import PASSED, UNREADABLE
 from strictlab.intake.columns import Columns
+from strictlab.intake.fields import listed
 from strictlab.intake.guessing import OutputForm
 from strictlab.intake.logs import Layout, Log, read_log
 from strictlab.intake.records import Record
 from strictlab.jsondata.syntax import parse_or
-from strictlab.jsondata.values import Json
+from strictlab.jsondata.values import Json, show
 from strictlab.schema.document import load
 from strictlab.schema.navigation import fields_of, step
 from strictlab.schema.outlines import kinds_of
@@ -89,19 +90,35 @@ def output_form(contract: Contract, sent_to: str | None) -> OutputForm:
 
 
 def open_log(contract: Contract, stream: TextIO, options: LogOptions) -> Log:
-    """With the example, a log of records is read twice, so its stream must be able to seek."""
-    read = partial(read_log, stream, options.layout, options.columns, output_form(contract, options.sent_to))
+    """With the example or with groups, a log is read more than once, so its stream must be able to seek."""
+    form = output_form(contract, options.sent_to)
+    read = partial(read_log, stream, options.layout, options.columns, form, options.by)
+    if options.by is not None:
+        with _rewound(stream):
+            _check_groups(read(), options.by)
     if not options.use_example:
         return read()
     example, withholds = contract.rules.example, False
     if options.layout is Layout.RECORDS and not example.keys().isdisjoint(TRUSTED):
-        start = stream.tell()
-        withholds = has_trusted_data(read().records, example)
-        stream.seek(start)
+        with _rewound(stream):
+            withholds = has_trusted_data(read().records, example)
     if withholds:
         example = {name: value for name, value in example.items() if name not in TRUSTED}
     log = read()
     return replace(log, records=standing_in(log.records, example), withholds_example=withholds)
+
+
+@contextmanager
+def _rewound(stream: TextIO) -> Iterator[None]:
+    start = stream.tell()
+    yield
+    stream.seek(start)
+
+
+def _check_groups(log: Log, by: str) -> None:
+    if all(record.group is None for record in log.records):
+        short = [each for each in log.fields if each.is_short]
+        raise InputError(f"No record has a field {show(by)} to compare by.", listed(short))
 
 
 def _as_call(reply: str | Reply, tool: str) -> Reply:

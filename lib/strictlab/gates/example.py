@@ -19,7 +19,7 @@ def has_trusted_data(records: Iterable[Record], example: Mapping[str, Json]) -> 
     for record in records:
         if any(map(record.names.mention, TRUSTED)):
             return True
-        if any(map(is_known, (*record.names.unread, *_keys_in(list(map(_parsed, record.unread)))))):
+        if any(map(is_known, (*record.names.others, *_keys_in(list(map(_parsed, record.unread)))))):
             return True
     return False
 

@@ -7,18 +7,28 @@ from difflib import get_close_matches
 from functools import lru_cache
 
 from strictlab.errors import InputError
+from strictlab.intake.paths import prefixes
 from strictlab.jsondata.values import show
 
 TEXTS = ("sent_to", "request_id", "model", "tool", "idempotency_key")
 NUMBERS = ("attempt", "latency_ms", "cost")
 DATA = ("input", "facts", "principal", "expected")
-FIELDS = ("output", "response", "finish_reason", *TEXTS, *NUMBERS, *DATA)
+ANSWERS = ("output", "response")
+ASIDES = ("id", "time")
+"""These share a column with any other field, and no slip in their names makes a record unreadable."""
+_JUDGED = (*ANSWERS, "finish_reason", *TEXTS, *NUMBERS, *DATA)
+FIELDS = (*_JUDGED, *ASIDES)
+_OTHER_NAMES = {
+    "finish_reason": "stop_reason",
+    "id": "span_id run_id observation_id record_id row_id custom_id uuid trace_id",
+    "time": "timestamp start_time start_time_unix_nano started_at created_at created datetime date ts @timestamp",
+}
 _WORD_BREAK = re.compile(r"[\s_-]+")
 _GUARDS = ("finish_reason", "idempotency_key")
 """Without one of these, a record can pass that should not."""
 
 Columns = tuple[tuple[str, str], ...]
-"""A record's field, and the user's own name for it."""
+"""A record's field, and the user's own name or path for it."""
 
 
 @dataclass(frozen=True)
@@ -26,13 +36,17 @@ class Names:
     read: Mapping[str, str]
     """The log's name for each field that it has."""
     unread: Mapping[str, str | None]
-    """Its other names, each with the absent field that it nearly spells, if there is one."""
+    """The names that nothing is read from, each with the absent field that it nearly spells, if there is one."""
+    others: Mapping[str, str | None]
+    """Those, and the names that are read only in part or only as a label. Any of them could hold trusted data."""
+    group: str | None = None
+    """The log's name for the field that it is grouped by."""
 
     def mention(self, field: str) -> bool:
         """Whether the log has the field, under its name, misspelt, or spread over columns such as `input.text`."""
-        if field in self.read or field in self.unread.values():
+        if field in self.read or field in self.others.values():
             return True
-        return any(name.casefold().startswith((f"{field}.", f"{field}[")) for name in self.unread)
+        return any(name.casefold().startswith((f"{field}.", f"{field}[")) for name in self.others)
 
 
 def plain_name(name: str) -> str:
@@ -43,10 +57,9 @@ def plain_name(name: str) -> str:
 def column_names(text: str) -> Columns:
     """From "output=completion, model=engine"."""
     pairs = [part.partition("=") for part in re.split(r"[,\n]", text) if part.strip()]
-    by_plain_name = {plain_name(field): field for field in FIELDS}
     columns: dict[str, str] = {}
     for ours, sign, theirs in pairs:
-        field = by_plain_name.get(plain_name(ours))
+        field = field_named(ours)
         if not sign or not theirs.strip():
             raise InputError(f"{show(ours.strip())} maps no column.", "Write field=column, as in output=completion.")
         if field is None:
@@ -57,43 +70,63 @@ def column_names(text: str) -> Columns:
     return tuple(columns.items())
 
 
-def check_present(columns: Columns, names: Sequence[str]) -> None:
-    present = set(map(plain_name, names))
-    for _, theirs in columns:
-        if plain_name(theirs) not in present:
-            raise InputError(f"The log has no column named {show(theirs)}.", "Check the spelling of the column names.")
+def spelt(name: str, names: Sequence[str]) -> str:
+    """The log's own spelling of a name. A path stays as it is."""
+    if name in names:
+        return name
+    return next((each for each in names if plain_name(each) == plain_name(name)), name)
+
+
+def field_named(name: str) -> str | None:
+    return next((field for field in FIELDS if plain_name(field) == plain_name(name)), None)
 
 
 @lru_cache(maxsize=256)
-def match_names(names: tuple[str, ...], columns: Columns) -> Names:
+def match_names(names: tuple[str, ...], columns: Columns, by: str | None = None) -> Names:
     """Raises InputError where a guess could let a record pass."""
     mapped = dict(columns)
+    read = _read_names(names, mapped)
+    judged = {theirs for ours, theirs in read.items() if ours not in ASIDES}
+    absent = {each: field for field in _JUDGED if field not in read | mapped for each in _plain_names(field)}
+    others = {name: _nearly_spelt(name, absent) for name in names if name.strip() and name not in judged}
+    for name, meant in others.items():
+        if meant in _GUARDS:
+            raise InputError(f"{show(name)} is nearly {meant}.", f"Map it with {meant}={name}, or rename it.")
+    group = None if by is None else read.get(field_named(by) or "", spelt(by, names))
+    used = {start for path in (*read.values(), group or "") for start in (*prefixes(path), path)}
+    return Names(read, {name: meant for name, meant in others.items() if name not in used}, others, group)
+
+
+@lru_cache(maxsize=256)
+def aside_names(names: tuple[str, ...]) -> Mapping[str, str]:
+    return _read_names(names, {}, ASIDES)
+
+
+def _read_names(names: tuple[str, ...], mapped: Mapping[str, str], fields: Sequence[str] = FIELDS) -> dict[str, str]:
     spellings: dict[str, list[str]] = {}
     for name in names:
         spellings.setdefault(plain_name(name), []).append(name)
-    taken = set(map(plain_name, mapped.values()))
+    taken = {plain_name(theirs) for ours, theirs in mapped.items() if ours in _JUDGED}
+    # With output=response.text, the log's response is only the way to the output.
+    taken |= {plain_name(start) for field in ANSWERS for start in prefixes(mapped.get(field, ""))} & set(ANSWERS)
     read = {}
-    for field in FIELDS:
+    for field in fields:
         if field in mapped:
             found = [name for name in names if name == mapped[field]] or spellings.get(plain_name(mapped[field]), [])
+            if not found and not set(names).isdisjoint(prefixes(mapped[field])):
+                found = [mapped[field]]
         else:
             own = [each for each in _plain_names(field) if each in spellings and each not in taken]
             found = spellings[own[0]] if own else []
-        if len(found) > 1:
+        if len(found) > 1 and field in _JUDGED:
             raise InputError(f"Two columns are named {field}: {show(found[0])} and {show(found[1])}.", "Rename one.")
         if found:
             read[field] = found[0]
-    absent = {each: field for field in FIELDS if field not in read | mapped for each in _plain_names(field)}
-    unread = {name: _nearly_spelt(name, absent) for name in names if name.strip() and name not in read.values()}
-    for name, meant in unread.items():
-        if meant in _GUARDS:
-            raise InputError(f"{show(name)} is nearly {meant}.", f"Map it with {meant}={name}, or rename it.")
-    return Names(read, unread)
+    return read
 
 
 def _plain_names(field: str) -> list[str]:
-    """Anthropic, and `Reply` itself, call the finish reason a stop reason."""
-    return ["finishreason", "stopreason"] if field == "finish_reason" else [plain_name(field)]
+    return [plain_name(name) for name in (field, *_OTHER_NAMES.get(field, "").split())]
 
 
 def _nearly_spelt(name: str, fields: Mapping[str, str]) -> str | None:

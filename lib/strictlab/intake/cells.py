@@ -1,0 +1,56 @@
+"""Numbers and times as people and spreadsheets write them. What cannot be read for certain is None."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+
+from strictlab.jsondata.values import Json
+
+_PLAIN = re.compile(r"(?:\d{1,15}(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,2})?", re.ASCII)
+_UNIT = re.compile(r"^[$€£¥]\s*|\s*(?:[$€£¥]|ms)$")
+_DECIMAL_COMMA = re.compile(r"0,\d+|\d+,(?:\d{1,2}|\d{4,})")
+_THOUSANDS = re.compile(r"\d{1,3}(?:(?:,\d{3})+\.\d+|(?:,\d{3}){2,})")
+_COUNT = re.compile(r"\d{5,19}(?:\.\d+)?(?:[eE]\+?\d{1,2})?|\d\.\d+[eE]\+?\d{1,2}", re.ASCII)
+_YEAR_FIRST = re.compile(r"(\d{4})/(\d\d?)/(\d\d?)")
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
+_SPREADSHEET_DAYS = (30_000, 80_000)
+_EPOCH_SECONDS = (1e8, 1e10)
+
+
+def read_number(value: Json) -> Decimal | None:
+    """1,234 is not read, since it is a thousand times more in some countries than in others."""
+    text = str(value).strip()
+    if _PLAIN.fullmatch(text):
+        return Decimal(text)
+    text = _UNIT.sub("", text)
+    if _DECIMAL_COMMA.fullmatch(text):
+        text = text.replace(",", ".")
+    elif _THOUSANDS.fullmatch(text):
+        text = text.replace(",", "")
+    return Decimal(text) if _PLAIN.fullmatch(text) else None
+
+
+def read_time(value: Json) -> datetime | None:
+    """A time that names no zone is taken as UTC."""
+    text = str(value).strip()
+    if _COUNT.fullmatch(text) and (moment := _counted_time(float(text))):
+        return moment
+    if date := _YEAR_FIRST.match(text):
+        text = f"{date[1]}-{date[2]:0>2}-{date[3]:0>2}{text[date.end() :]}"
+    with suppress(ValueError, OverflowError):
+        moment = datetime.fromisoformat(text.removesuffix(" UTC"))
+        moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        # Programs write the years 1 and 9999 for a time that was never set.
+        return moment if 1970 < moment.year < 2300 else None
+    return None
+
+
+def _counted_time(number: float) -> datetime | None:
+    """Only one unit puts a number in our own age."""
+    if _SPREADSHEET_DAYS[0] <= number < _SPREADSHEET_DAYS[1]:
+        return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
+    for per_second in (1, 1e3, 1e6, 1e9):
+        if _EPOCH_SECONDS[0] <= number / per_second < _EPOCH_SECONDS[1]:
+            return datetime.fromtimestamp(number / per_second, UTC)
+    return None
