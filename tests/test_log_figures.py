@@ -29,7 +29,7 @@ from strictlab.views.source import Source
 from strictlab.workshop import links
 from strictlab.workshop.workspace import Workspace
 from tests.builders import INTEGER, STRING, array, closed
-from tests.driving import click_on, shows
+from tests.driving import click, click_on, shows
 from tests.vendor_fixtures import calls
 
 SCHEMA = json.dumps(closed(n=INTEGER, kind=STRING | {"enum": ["a", "b", "c"]}))
@@ -264,8 +264,10 @@ def test_libreoffice_shows_the_exports_as_text(tmp_path):
     for kind in ("xlsx", "csv"):
         (tmp_path / f"from_{kind}.{kind}").write_bytes(exported(kind))
     command = ["soffice", f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--headless", "--convert-to"]
-    command += ["csv:Text - txt - csv (StarCalc):44,34,76", "--outdir", "shown", "from_xlsx.xlsx", "from_csv.csv"]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    command += ["csv:Text - txt - csv (StarCalc):44,34,76", "--outdir", "shown"]
+    # With no dialog to ask in, it takes a CSV for Latin-1 whatever its first bytes say.
+    for given in (["from_xlsx.xlsx"], ["--infilter=CSV:44,34,76", "from_csv.csv"]):
+        subprocess.run([*command, *given], cwd=tmp_path, check=True, capture_output=True)
     of_xlsx, of_csv = (
         list(csv.DictReader(StringIO((tmp_path / f"shown/from_{kind}.csv").read_text(encoding="utf-8-sig"))))
         for kind in ("xlsx", "csv")
@@ -283,3 +285,15 @@ def test_a_bar_can_be_chosen_again_after_another_charts_and_lists_its_last_row(t
         expect(page.get_by_role("heading", name="Rows:")).to_contain_text(title)
     page.get_by_role("button", name="Page 10", exact=True).click()
     shows(page, "row-297")
+
+
+def test_the_page_compares_by_any_short_field_and_can_leave_one_that_is_gone(tab, url):
+    workspace = Workspace(page="gates", schema=SCHEMA, outputs=job_of(mix(0))[2], layout="records", group_by="gone")
+    page = tab(links.link_to(workspace, url))
+    shows(page, "Its fields are")
+    click(page, "Compare by", "combobox")
+    page.get_by_role("option", name="The model, if there are several").click()
+    shows(page, "Failures over time")
+    click(page, "Compare by", "combobox")
+    page.get_by_role("option", name="meta.prompt").click()
+    shows(page, "could be chance")

@@ -31,7 +31,9 @@ def print_json(log: Log, rows: Iterator[Row], tally: Tally) -> None:
         write(f'\n],"error":{to_json(vars(error))}}}\n')
         raise AlreadyPrinted(error.reason, error.remedy, line=error.line) from None
     summary = tally.summary
-    write(f'\n],"summary":{to_json(summary)},"notices":{to_json(notices(summary, log.withholds_example))}}}\n')
+    write(
+        f'\n],"summary":{to_json(summary)},"notices":{to_json([*log.notices, *notices(summary, log.withholds_example)])}}}\n'
+    )
 
 
 def print_text(path: str, log: Log, rows: Iterator[Row], tally: Tally) -> None:
@@ -48,7 +50,7 @@ def print_text(path: str, log: Log, rows: Iterator[Row], tally: Tally) -> None:
         _print_groups(summary.grouping)
     if summary.trend:
         say(summary.trend.finding)
-    for notice in notices(summary, log.withholds_example):
+    for notice in [*log.notices, *notices(summary, log.withholds_example)]:
         say(notice)
 
 

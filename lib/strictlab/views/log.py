@@ -17,7 +17,7 @@ from strictlab.gates.contract import Contract
 from strictlab.gates.metrics import Bar, Summary, Tally, notices
 from strictlab.gates.stages import OTHERS, PASSED
 from strictlab.gates.trends import Trend
-from strictlab.intake.logs import Log
+from strictlab.intake.logs import Layout, Log
 from strictlab.jsondata.values import clip, count
 from strictlab.vendors.replies import Reply
 from strictlab.views.better_shape import BetterShape, better_shape, may_be_misread
@@ -46,6 +46,8 @@ class LogView:
     notices: list[str]
     lacks_example: bool
     """The example is off, and records fail for want of what it has."""
+    short_fields: dict[str, str]
+    """The fields that could name a group, each with an example."""
 
     def rows_behind(self, bar: Bar, shown: Sequence[str] = ()) -> Sequence[int]:
         """`shown` are the labels that have a bar of their own in that chart. The others share one."""
@@ -103,8 +105,11 @@ def log_view(source: Source, rules: str, log: str, options: LogOptions, progress
         dict(behind),
         kept,
         _better_shape(contract, list(kept.values()), options),
-        [*notices(summary, opened.withholds_example), *picked, *_caveats(contract, summary)],
+        [*opened.notices, *notices(summary, opened.withholds_example), *picked, *_caveats(contract, summary)],
         not options.use_example and any(cause in wanted for _, cause, _ in summary.causes),
+        {each.path: each.example for each in opened.fields if each.is_short}
+        if options.layout is Layout.RECORDS
+        else {},
     )
 
 

@@ -64,7 +64,7 @@ def for_new_schema(workspace: Workspace, example: str) -> Workspace:
         if getattr(workspace, name) in ("", workspace.offered, *(getattr(each, name) for each in shipped))
     }
     if "outputs" in changes:
-        changes |= {"layout": "auto", "example_for_log": False}
+        changes |= {"layout": "auto", "example_for_log": False, "group_by": ""}
     return replace(workspace, sample="", step=0, offered=example, forced=(), **changes)
 
 
@@ -79,7 +79,9 @@ def for_new_log(workspace: Workspace, old_log: str) -> Workspace:
     """The trust that was put in one log, by a sample or by the user, does not pass to the log that replaces it."""
     if _is_edit(workspace.outputs, old_log):
         return workspace
-    return replace(workspace, example_for_log=False, layout="auto" if is_sample_log(old_log) else workspace.layout)
+    return replace(
+        workspace, example_for_log=False, group_by="", layout="auto" if is_sample_log(old_log) else workspace.layout
+    )
 
 
 def is_sample_log(log: str) -> bool:

@@ -3,10 +3,11 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from strictlab.errors import StrictlabError
 from strictlab.gates.metrics import figures
 from strictlab.gates.stages import STAGES
 from strictlab.jsondata.values import clip, count
-from strictlab.ui import state, workers
+from strictlab.ui import state, widgets, workers
 from strictlab.ui.markup import banner, heading, jump, note, show, tag
 from strictlab.ui.panels import log_charts
 from strictlab.ui.panels.log_charts import STAGE_NAMES
@@ -30,19 +31,35 @@ def show_log(answer: DeltaGenerator) -> None:
         return
     job = (state.source(), workspace.rules, workspace.outputs, workspace.log_options)
     with answer:
-        view = workers.run_with_progress(log_view, *job)
+        try:
+            view = workers.run_with_progress(log_view, *job)
+        except StrictlabError:
+            # The fault may be the field itself, so there must be a way to drop it.
+            _group_menu({})
+            raise
         _headline(view)
         log_charts.funnel(view.summary)
         with st.container():
             offer_shape(view.better_shape, is_log=True)
-        if grouping := view.summary.grouping:
-            show(heading(f"By {clip(grouping.by)}"))
+        grouping = view.summary.grouping
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            show(heading(f"By {clip(grouping.by)}") if grouping else None)
+            _group_menu(view.short_fields)
+        if grouping:
             log_charts.groups(view.summary, grouping, "group" if workspace.group_by else "model")
         _figures(view)
     if grouping:
         log_charts.rates(grouping)
     log_charts.breakdowns(view.summary)
     show_rows(view, job)
+
+
+def _group_menu(fields: dict[str, str]) -> None:
+    chosen = state.current().group_by
+    labels = {"": "The model, if there are several"} | ({chosen: chosen} if chosen else {})
+    labels |= {path: f"{path}, as in {clip(example, 24)}" for path, example in fields.items()}
+    if len(labels) > 1:
+        widgets.choice("menu", "group_by", "Compare by", labels, width=300)
 
 
 def _headline(view: LogView) -> None:
