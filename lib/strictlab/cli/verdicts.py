@@ -31,9 +31,8 @@ def print_json(log: Log, rows: Iterator[Row], tally: Tally) -> None:
         write(f'\n],"error":{to_json(vars(error))}}}\n')
         raise AlreadyPrinted(error.reason, error.remedy, line=error.line) from None
     summary = tally.summary
-    write(
-        f'\n],"summary":{to_json(summary)},"notices":{to_json([*log.notices, *notices(summary, log.withholds_example)])}}}\n'
-    )
+    remarks = [*log.notices, *notices(summary, log.withholds_example)]
+    write(f'\n],"summary":{to_json(summary)},"notices":{to_json(remarks)}}}\n')
 
 
 def print_text(path: str, log: Log, rows: Iterator[Row], tally: Tally) -> None:
