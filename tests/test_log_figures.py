@@ -297,3 +297,9 @@ def test_the_page_compares_by_any_short_field_and_can_leave_one_that_is_gone(tab
     click(page, "Compare by", "combobox")
     page.get_by_role("option", name="meta.prompt").click()
     shows(page, "could be chance")
+
+
+def test_a_logs_own_ids_do_not_keep_the_example_from_it():
+    rules = "example: {facts: {id: 1, paid: 5}}\nbusiness: [{code: paid, require: output.n <= facts.paid}]"
+    *job, options = job_of([{"id": 7, "trace_id": "t", "output": OUTPUTS["passed"]}], rules=rules)
+    assert log_view(*job, LogOptions(options.layout, use_example=True), print).summary.passed == 1

@@ -9,12 +9,14 @@ from strictlab.jsondata.syntax import parse_or
 from strictlab.jsondata.values import Json
 
 TRUSTED = ("facts", "principal")
+_UNTELLING = frozenset(["  ", " id ", " name ", " type "])
+"""Keys that any log has of its own, as `_words` gives them."""
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 
 
 def has_trusted_data(records: Iterable[Record], example: Mapping[str, Json]) -> bool:
     """Whether any record has facts or a principal, even null, misspelt, flattened or under an unmapped name."""
-    known = {_words(key) for key in (*TRUSTED, *_keys_in([example.get(name) for name in TRUSTED]))} - {_words("")}
+    known = {_words(key) for key in (*TRUSTED, *_keys_in([example.get(name) for name in TRUSTED]))} - _UNTELLING
     is_known = lru_cache(maxsize=1_024)(lambda name: any(map(_words(name).__contains__, known)))
     for record in records:
         if any(map(record.names.mention, TRUSTED)):
