@@ -99,7 +99,7 @@ def test_an_edit_to_a_lessons_schema_keeps_the_lesson():
 def test_the_prefix_box_follows_the_chosen_grammar():
     app = paste(opened("decode"), "prefix", '{"order_id":"A-1","action":"ask","amount":-5}')
     assert "Invalid" in text_of(app)
-    assert "This is a complete value" in text_of(change(app, "selectbox", "decode_target", "anthropic"))
+    assert "Complete, but not valid" in text_of(change(app, "selectbox", "decode_target", "anthropic"))
 
 
 def test_an_unknown_sample_leaves_a_working_page():

@@ -5,7 +5,7 @@ opens_with:
   prefix: '{"label": "billing", "reason": "A double charge.", "evidence": null}'
 steps:
   - title: A forced choice
-    text: The model is unsure, and the schema offers only yes and no. It has to pick, and nothing in the output shows that.
+    text: The model is unsure, and the schema offers only yes and no. Any other word becomes one of them, and nothing in the output shows that.
     set:
       page: decode
       schema: '{"type": "object", "properties": {"answer": {"enum": ["yes", "no"]}}, "required": ["answer"], "additionalProperties": false}'
@@ -18,18 +18,18 @@ steps:
         {"output": "{\"answer\": \"unsure\"}"}
     expect: {verdict: pass, changed: /answer, text: '{"answer":"no"}'}
   - title: Offer a way out
-    text: With unknown among the values, the same model takes it.
+    text: Now the model can say unknown, and its value is kept. The scripted model knows no meanings, so it replaces any other word, even "not sure", by spelling.
     set:
       page: decode
       schema: '{"type": "object", "properties": {"answer": {"enum": ["yes", "no", "unknown"]}}, "required": ["answer"], "additionalProperties": false}'
-      intent: '{"answer": "unsure"}'
+      intent: '{"answer": "unknown"}'
       prefix: '{"answer": "un'
       rules: ""
       output: '{"answer": "unsure"}'
       outputs: |
         {"output": "{\"answer\": \"no\"}"}
         {"output": "{\"answer\": \"unsure\"}"}
-    expect: {text: '{"answer":"unknown"}'}
+    expect: {changed: null, text: '{"answer":"unknown"}'}
   - title: Evidence that is not in the ticket
     text: A paraphrase fits the schema. Only a rule that reads the input can tell that it was made up.
     set: {page: gates}

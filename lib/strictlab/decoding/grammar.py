@@ -120,6 +120,14 @@ class Masker:
         """How many of these bytes could come next. Nothing is consumed."""
         return self.matcher.validate_tokens(self._byte_tokens(data))
 
+    def allows(self, data: bytes) -> bool:
+        return self.accepted_bytes(data) == len(data)
+
+    def can_end_after(self, data: bytes) -> bool:
+        """Whether these bytes would complete the value. Nothing is consumed."""
+        ahead = self.matcher.deep_copy()
+        return ahead.try_consume_tokens(self._byte_tokens(data)) == len(data) and ahead.is_accepting()
+
     def consume_bytes(self, data: bytes) -> int:
         consumed = self.matcher.try_consume_tokens(self._byte_tokens(data))
         self._check()

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from strictlab.decoding.causes import Causes
 from strictlab.decoding.intent import read_intent
 from strictlab.decoding.modes import DecodeMode, Decoder
 from strictlab.decoding.sampler import Finish, Sampling, Trace
@@ -25,6 +26,9 @@ class Difference:
     pointer: str
     wanted: str
     got: str
+    cause: str = ""
+    step: int | None = None
+    """The index of the step at which it happened."""
 
 
 @dataclass(frozen=True)
@@ -46,14 +50,26 @@ def run_lane(
     report = contract.run(trace.reply, sent_to=decoder.wire, **context)
     found: tuple[Difference, ...] = ()
     if trace.finish is Finish.STOP and decoder.mode is not DecodeMode.PROMPT:
-        meant, got = read_intent(intent).value, read_intent(trace.text).value
-        try:
-            if decoder.wire:
-                got, meant = decoder.wire.restore(got), _after_a_round_trip(decoder, meant)
-            found = tuple(differences(meant, got))
-        except InputError:
-            found = (Difference("changed", "", show(meant), show(got)),)
+        found = _explained_differences(contract, decoder, read_intent(intent).value, trace)
     return Lane(decoder.mode, trace, report, found)
+
+
+def _explained_differences(contract: Contract, decoder: Decoder, meant: Json, trace: Trace) -> tuple[Difference, ...]:
+    got = written = read_intent(trace.text).value
+    try:
+        if decoder.wire:
+            got, meant = decoder.wire.restore(written), _after_a_round_trip(decoder, meant)
+        found = list(differences(meant, got))
+    except InputError:
+        found = [Difference("changed", "", show(meant), show(got))]
+    if not found:
+        return ()
+    is_valid = decoder.mode is DecodeMode.STRICT and contract.document.validator.is_valid(meant)
+    causes, explained = Causes(decoder, trace.steps, meant, written, is_valid), []
+    for each in found:
+        step, cause = causes.of(each.kind, each.pointer)
+        explained.append(replace(each, cause=cause, step=step))
+    return tuple(explained)
 
 
 def _after_a_round_trip(decoder: Decoder, value: Json) -> Json:

@@ -6,13 +6,14 @@ from enum import StrEnum
 
 from strictlab import limits
 from strictlab.adapting.adaptation import Adaptation, adapt
+from strictlab.decoding.fitting import respelt
 from strictlab.decoding.grammar import Grammar, Whitespace, grammar_for
 from strictlab.decoding.intent import read_intent, spell
 from strictlab.decoding.sampler import Sampling, Trace, sample
 from strictlab.decoding.scripted import Model, ScriptedModel
 from strictlab.decoding.vocabulary import embedded
 from strictlab.errors import InputError
-from strictlab.jsondata.values import Json
+from strictlab.jsondata.values import Json, kind_of
 from strictlab.schema.document import Document, SchemaLike, load
 from strictlab.schema.navigation import fields_of, step
 from strictlab.schema.shapes import Object, Shape, alternatives
@@ -52,29 +53,32 @@ class Decoder:
         limits.INTENT_SIZE.enforce(len(intent))
         if re.search("[\ud800-\udfff]", intent):
             raise InputError("The text holds half of a surrogate pair, which is not a character.")
-        model = model or ScriptedModel(self._as_prompted(intent), embedded())
+        model = model or self._scripted(intent)
         return sample(model, embedded(), self.grammar, sampling)
 
-    def _as_prompted(self, text: str) -> str:
+    def _scripted(self, text: str) -> ScriptedModel:
         """A real model has the wire schema in its prompt, so it means to answer in that shape and key order."""
         if self.mode is DecodeMode.PROMPT:
-            return text
+            return ScriptedModel(text, embedded())
         meant, start, end, is_json = read_intent(text)
-        value = _in_key_order(self.wire.encode(meant, strict=False) if self.wire else meant, self.root)
-        if spell(value) == spell(meant) and not (is_json and _UNUSUAL_SPELLING.search(text, start, end)):
-            return text
-        return text[:start] + spell(value) + text[end:]
+        value = _as_the_grammar_writes(self.wire.encode(meant, strict=False) if self.wire else meant, self.root)
+        if spell(value) != spell(meant) or (is_json and _UNUSUAL_SPELLING.search(text, start, end)):
+            text = text[:start] + spell(value) + text[end:]
+        return ScriptedModel(text, embedded(), value)
 
 
-def _in_key_order(value: Json, shapes: list[Shape]) -> Json:
+def _as_the_grammar_writes(value: Json, shapes: list[Shape]) -> Json:
+    """The same value, with its keys ordered and its numbers spelt as the grammar wants them."""
+    if kind_of(value) == "number":
+        return respelt(value, shapes)
     if isinstance(value, list):
-        return [_in_key_order(item, step(shapes, index)) for index, item in enumerate(value)]
+        return [_as_the_grammar_writes(item, step(shapes, index)) for index, item in enumerate(value)]
     if not isinstance(value, dict):
         return value
     objects = [shape for shape in shapes if isinstance(shape, Object)]
     nearest = sorted(objects, key=lambda shape: len(value.keys() - shape.fields.keys()))[:1]
     keys = dict.fromkeys(key for key in fields_of([*nearest]) if key in value) | value
-    return {key: _in_key_order(value[key], step(shapes, key)) for key in keys}
+    return {key: _as_the_grammar_writes(value[key], step(shapes, key)) for key in keys}
 
 
 def decode(

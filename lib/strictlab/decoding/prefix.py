@@ -2,19 +2,20 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import jiter
 
 from strictlab import limits
+from strictlab.adapting.adaptation import Adaptation
 from strictlab.decoding.grammar import EngineStopped, Masker, Whitespace, grammar_for
-from strictlab.decoding.reasons import Reasons
+from strictlab.decoding.reasons import Cause, Reasons
 from strictlab.decoding.scanner import Mode, Position
 from strictlab.decoding.vocabulary import embedded
 from strictlab.errors import InputError
 from strictlab.gates.schema_gate import SchemaGate
-from strictlab.jsondata import syntax
+from strictlab.jsondata import pointers, syntax
 from strictlab.jsondata.spans import line_and_column
 from strictlab.jsondata.values import Json, to_json
 from strictlab.schema.document import Document, SchemaLike, load
@@ -71,15 +72,56 @@ def check_prefix(schema: SchemaLike, text: str) -> PrefixCheck:
         but = "" if allows else " The schema still refuses it, for a rule that this grammar cannot express."
         return PrefixCheck(PrefixStatus.COMPLETE, f"This is a complete value.{but}", None, allows)
     if is_alive:
-        return PrefixCheck(PrefixStatus.PREFIX, "This is not complete, but it can still become a valid value.")
+        return PrefixCheck(PrefixStatus.PREFIX, "This is not complete, but the grammar can still finish it.")
     if masker.is_complete:
         accepted = len(data) - len(data[accepted:].lstrip(syntax.WHITESPACE.encode()))
     offset = offsets[accepted] if accepted < len(data) else end
     line, column = line_and_column(text, offset)
-    reason = Reasons(grammar.root).why(Position().after(data[:accepted]), data[accepted:] or b"\\").message
+    written = data[:accepted]
+
+    def can_follow(more: bytes) -> bool:
+        return masker.allows(more) if more else masker.is_complete
+
+    code, reason, *_ = Reasons(grammar.root).why(
+        written, Position().after(written), data[accepted:] or b"\\", can_follow
+    )
     schema_allows = _schema_allows(document, text, offset)
-    but = " The schema allows this text, but the grammar is narrower." if schema_allows else ""
+    but = (
+        " The schema allows this text, but the grammar is narrower."
+        if schema_allows and code is not Cause.NARROWER
+        else ""
+    )
     return PrefixCheck(PrefixStatus.INVALID, f"Line {line}, column {column}: {reason}{but}", offset, schema_allows)
+
+
+def check_vendor_prefix(document: Document, wire: Adaptation, text: str) -> PrefixCheck:
+    """The status is that of the vendor's grammar, which may let through what the original schema refuses."""
+    check = check_prefix(wire.schema, text)
+    is_complete = check.status is PrefixStatus.COMPLETE
+    # A number at the end may yet grow.
+    value = syntax.parse_or(text, _NOTHING) if is_complete else _finished_part(text.rstrip("0123456789.eE+-"))
+    if value is _NOTHING or check.status is PrefixStatus.INVALID:
+        return check
+    try:
+        value = wire.restore(value)
+    except InputError as error:
+        fault = str(error) if is_complete else ""
+    else:
+        fault = _first_fault(document, value, is_complete)
+    if not fault:
+        return check
+    return replace(check, message=f"This grammar allows it, but the schema refuses it. {fault}", schema_allows=False)
+
+
+def _first_fault(document: Document, value: Json, is_complete: bool) -> str:
+    """In an unfinished value only the scalars are judged, since an object or array may yet get what it lacks."""
+    if document.validator.is_valid(value):
+        return ""
+    for problem in SchemaGate(document).problems(value):
+        nearest = pointers.resolve(value, pointers.nearest(value, problem.pointer))
+        if is_complete or not isinstance(nearest, (dict, list)):
+            return f"{problem.pointer}: {problem.message}" if problem.pointer else problem.message
+    return ""
 
 
 def _canonical(text: str) -> tuple[bytes, list[int]]:

@@ -1,65 +1,187 @@
-"""Say why the grammar refused the token that the model wanted most."""
+"""Say why the grammar refused a token. Only the bytes count, so this serves any model."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple
 
+import jiter
+
+from strictlab.decoding.fitting import Path, fits, shapes_at
 from strictlab.decoding.scanner import Mode, Position
 from strictlab.jsondata import pointers
-from strictlab.jsondata.values import Json, clip
-from strictlab.schema.navigation import fields_of, step
+from strictlab.jsondata.syntax import parse_or
+from strictlab.jsondata.values import Json, clip, show
+from strictlab.schema.navigation import fields_of
 from strictlab.schema.phrases import a_type, requirement
 from strictlab.schema.shapes import Array, Literals, Object, Scalar, Shape, alternatives
+
+NARROWER = "The schema allows this, but the grammar is narrower than the schema."
+_NO_RULE = "The grammar does not allow this here."
+_NOTHING = object()
 
 
 class Cause(StrEnum):
     UNFINISHED = "unfinished"
     FINISHED = "finished"
     WHITESPACE = "whitespace"
+    SYNTAX = "syntax"
+    MISSING = "missing"
     KEYS = "keys"
     VALUE = "value"
+    NARROWER = "narrower"
+
+
+ABOUT_KEYS = (Cause.MISSING, Cause.KEYS)
+ABOUT_VALUES = (Cause.VALUE, Cause.NARROWER)
+ABOUT_CONTENT = ABOUT_KEYS + ABOUT_VALUES
+"""The causes that can change what is said. The others change only how it is written."""
 
 
 class Reason(NamedTuple):
     code: Cause
     message: str
+    place: str = ""
+    """The pointer of the value, or of the object whose keys are in question."""
+    keys_before: int = 0
+    """How many keys that object has so far."""
 
 
 class Reasons:
     def __init__(self, root: Shape) -> None:
         self.root = alternatives(root)
 
-    def why(self, position: Position, refused: bytes) -> Reason:
-        """`refused` starts at the first byte that is not allowed. It is empty for the end token."""
-        mode, path = position.mode, position.path
+    def why(self, written: bytes, position: Position, refused: bytes, allows: Callable[[bytes], bool]) -> Reason:
+        """`refused` starts at the first byte that cannot follow `written`, and is empty for the end token.
+
+        `allows` says whether some other bytes could follow.
+        """
+        mode, path, byte = position.mode, position.path, refused[:1]
+        if mode is Mode.IN_ATOM:
+            is_ending = byte in b",]} \t\r\n"
+            if not is_ending or not any(allows(end) for end in (b",", b"]", b"}", b"")):
+                return self._about_atom(written, position, byte, is_ending)
+            mode = Mode.AFTER
         if not refused:
             return Reason(Cause.UNFINISHED, "The model wanted to stop, but the value is not complete.")
         if mode is Mode.AFTER and not path:
             return Reason(Cause.FINISHED, "The value is complete, so only the end token can follow.")
-        is_in_text = mode in (Mode.IN_STRING, Mode.IN_KEY)
-        if refused[:1].isspace() and not is_in_text:
-            return Reason(Cause.WHITESPACE, "This grammar allows no such whitespace here.")
+        if mode not in (Mode.IN_STRING, Mode.IN_KEY):
+            if byte.isspace():
+                return Reason(Cause.WHITESPACE, "This grammar allows no such whitespace here.")
+            if allows(b" ") and not allows(b"  "):
+                return Reason(Cause.WHITESPACE, "This grammar needs a space here.")
+        if fault := _syntax_fault(mode, position, byte):
+            return Reason(Cause.SYNTAX, fault)
         if mode in (Mode.KEY, Mode.IN_KEY) or (mode is Mode.AFTER and isinstance(path[-1], str)):
-            fields = fields_of(self._shapes(path[:-1]))
-            keys = ", ".join(name if field.required else f"{name} (optional)" for name, field in fields.items())
-            message = clip(f"{_name(path[:-1])} takes these keys, in this order: {keys}.", 240)
-            return Reason(Cause.KEYS, message if keys else _NOT_JSON)
-        if mode is Mode.AFTER or (mode is Mode.VALUE and refused[:1] == b"]"):
+            return self._about_keys(written, position, refused)
+        if mode is Mode.VALUE and byte == b"]" and written.rstrip().endswith(b","):
+            return Reason(Cause.SYNTAX, "An item must follow a comma.")
+        if mode is Mode.AFTER or (mode is Mode.VALUE and byte == b"]"):
             path = path[:-1]
-        needs = list(dict.fromkeys(map(_need, self._shapes(path))))
+        return self._about_value(written, path)
+
+    def _about_atom(self, written: bytes, position: Position, byte: bytes, is_ending: bool) -> Reason:
+        path, value = position.path, parse_or(position.text.decode(errors="replace"), _NOTHING)
+        if value is not _NOTHING and fits(value, shapes_at(self.root, _so_far(written), path)):
+            if is_ending:
+                message = f"{_name(path)} cannot end at {show(value)}. {NARROWER}"
+                return Reason(Cause.NARROWER, message, pointers.join(path))
+            if byte not in b"0123456789.eE+-":
+                return Reason(Cause.SYNTAX, _what_follows_a_value(path))
+        return self._about_value(written, path)
+
+    def _about_value(self, written: bytes, path: Path) -> Reason:
+        so_far = _so_far(written)
+        needs = list(dict.fromkeys(map(_need, shapes_at(self.root, so_far, path))))
+        # A place with no shape is inside an enum's value, or past the end of a tuple.
+        if not needs and path:
+            return self._about_value(written, path[:-1])
         message = clip(f"{_name(path)} must {', or '.join(needs)}.", 240)
-        return Reason(Cause.VALUE, message if needs else _NOT_JSON)
+        return Reason(Cause.VALUE, message if needs else _NO_RULE, pointers.join(path))
 
-    def _shapes(self, path: tuple[str | int, ...]) -> list[Shape]:
-        shapes = self.root
-        for key in path:
-            shapes = step(shapes, key)
-        return shapes
+    def _about_keys(self, written: bytes, position: Position, refused: bytes) -> Reason:
+        path, so_far = position.path[:-1], _so_far(written)
+        name, place = _name(path), pointers.join(path)
+        try:
+            present = pointers.resolve(so_far, place)
+        except LookupError:
+            present = {}
+        shapes = [each for each in shapes_at(self.root, so_far, path) if isinstance(each, Object)]
+        if not shapes:
+            return self._about_value(written, path)
+        is_closing = position.mode is not Mode.IN_KEY and refused.startswith(b"}")
+        missing = _missing_key(shapes, present)
+        if is_closing and missing:
+            return Reason(Cause.MISSING, f"{name} must have the key {missing}.", place, len(present))
+        if is_closing and position.mode is Mode.KEY and present:
+            return Reason(Cause.SYNTAX, "A key must follow a comma.")
+        listed = _listed_keys(shapes)
+        if missing:
+            message = f"{name} must have the key {missing}. It {listed}."
+            return Reason(Cause.MISSING, clip(message, 240), place, len(present))
+        rules = [f"must {requirement(bound.keyword, bound.value)}" for each in shapes for bound in each.bounds]
+        if not is_closing:
+            rules.append(listed)
+        message = f"{name} {' and '.join(dict.fromkeys(rules))}." if rules else _NO_RULE
+        return Reason(Cause.KEYS, clip(message, 240), place, len(present))
 
 
-_NOT_JSON = "The grammar does not allow this here."
+def _so_far(written: bytes) -> Json:
+    """The value, as far as it has been written."""
+    try:
+        return jiter.from_json(written, partial_mode=True, float_mode="decimal")
+    except (ValueError, ArithmeticError):
+        return None
 
 
-def _name(path: tuple[Json, ...]) -> str:
+def _syntax_fault(mode: Mode, position: Position, byte: bytes) -> str:
+    """What is wrong with a byte that JSON itself does not allow here, if it is one."""
+    path = position.path
+    if mode in (Mode.IN_STRING, Mode.IN_KEY):
+        if position.is_escaped and byte not in b'"\\bfnrt':
+            return "This grammar has no such escape."
+        return "A line break or other control character in a string must be escaped." if byte < b" " else ""
+    if mode is Mode.COLON:
+        return "A colon must follow a key."
+    if mode is Mode.KEY and byte not in b'"}':
+        return "A key must start with a double quote."
+    if mode is Mode.AFTER and byte not in (b",", _closer(path)):
+        return _what_follows_a_value(path)
+    if mode is Mode.VALUE and path:
+        is_closing_a_list = byte == b"]" == _closer(path)
+        if byte not in b'{["-0123456789tfn' and not is_closing_a_list:
+            return "A JSON value must come next, and none starts like this."
+    return ""
+
+
+def _closer(path: Path) -> bytes:
+    return b"}" if isinstance(path[-1], str) else b"]"
+
+
+def _what_follows_a_value(path: Path) -> str:
+    return f"A comma or {_closer(path).decode()} must follow a value." if path else "Nothing can follow the value."
+
+
+def _missing_key(shapes: list[Object], present: Json) -> str:
+    """The first required key that each branch lacks. It is empty if some branch lacks none."""
+    firsts = []
+    for shape in shapes:
+        lacking = [key for key, field in shape.fields.items() if field.required and key not in present]
+        if not lacking:
+            return ""
+        firsts.append(show(lacking[0]))
+    return " or ".join(dict.fromkeys(firsts))
+
+
+def _listed_keys(shapes: list[Object]) -> str:
+    fields = fields_of([*shapes])
+    keys = ", ".join(name if field.required else f"{name} (optional)" for name, field in fields.items())
+    if any(shape.is_open or shape.rest for shape in shapes):
+        return f"takes these keys once, in this order, before any others: {keys}" if keys else "takes no such key"
+    return f"takes only these keys, in this order: {keys}" if keys else "takes no keys"
+
+
+def _name(path: Path) -> str:
     return pointers.join(path) or "The output"
 
 
@@ -69,4 +191,6 @@ def _need(shape: Shape) -> str:
         return requirement("enum", values, 120) if len(values) > 1 else requirement("const", values[0], 120)
     name = shape.type if isinstance(shape, Scalar) else {Object: "object", Array: "array"}.get(type(shape))
     bounds = [requirement(bound.keyword, bound.value) for bound in shape.bounds]
-    return " and ".join([f"be {a_type(name) if name else 'JSON'}", *bounds])
+    if isinstance(shape, Array) and shape.tail is None:
+        bounds.append(requirement("maxItems", len(shape.prefix)))
+    return " and ".join([f"be {a_type(name) if name else 'JSON'}", *dict.fromkeys(bounds)])

@@ -1,7 +1,7 @@
 """The decoding loop: score, mask, renormalise, pick."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from time import perf_counter
 
@@ -10,14 +10,16 @@ from numpy.typing import NDArray
 
 from strictlab import limits
 from strictlab.decoding.grammar import EngineStopped, Grammar, Masker
-from strictlab.decoding.reasons import Cause, Reason, Reasons
-from strictlab.decoding.scanner import Position
+from strictlab.decoding.reasons import Cause
+from strictlab.decoding.refusals import Refusals
 from strictlab.decoding.scripted import Model
 from strictlab.decoding.vocabulary import Vocabulary
 from strictlab.errors import InputError
+from strictlab.jsondata import pointers
 from strictlab.vendors.replies import Ending, Reply
 
 TOP = 5
+MAX_EXPLAINED = 16
 Vector = NDArray[np.float64]
 
 
@@ -50,8 +52,14 @@ class Step:
     allowed: int
     candidates: tuple[Candidate, ...]
     refusal: str
-    """Why the favourite token was refused, if it was."""
+    """Why the model could not have its way, if its favourite token was refused."""
     refusal_code: Cause | None = None
+    refused: int | None = None
+    """The token that `refusal` is about: the favourite, or a later choice that was refused for more than its layout."""
+    place: str = ""
+    """Where the output left the model's favourite, as a pointer. For a refusal about keys, it is the object's."""
+    keys_before: int = 0
+    """For a refusal about keys, how many the object had by then."""
 
 
 @dataclass(frozen=True)
@@ -106,7 +114,8 @@ def sample(model: Model, vocabulary: Vocabulary, grammar: Grammar | None, sampli
     finish, message, unenforced = Finish.LENGTH, "", grammar.unenforced if grammar else ()
     try:
         if grammar:
-            run.masker, run.reasons = Masker(grammar, vocabulary), Reasons(grammar.root)
+            run.masker = Masker(grammar, vocabulary)
+            run.refusals = Refusals(grammar, run.masker)
             unenforced += tuple(run.masker.warnings)
             compiled = perf_counter()
         while len(run.steps) < sampling.max_tokens and finish is not Finish.STOP:
@@ -125,8 +134,7 @@ class _Run:
         self.sampling = sampling
         self.random = np.random.default_rng(sampling.seed)
         self.masker: Masker | None = None
-        self.reasons: Reasons | None = None
-        self.position = Position()
+        self.refusals: Refusals | None = None
         self.tokens: list[int] = []
         self.steps: list[Step] = []
 
@@ -138,30 +146,25 @@ class _Run:
             raise EngineStopped("NoExtension: no token can continue this text.")
         before, after = softmax(logits), apply_mask(logits, allowed)
         token = self._pick(logits, ids)
-        favourites = _top(logits)
-        shown = dict.fromkeys([*favourites, *ids[_top(logits[ids])].tolist(), token])
-        texts = self.vocabulary.texts
-        candidates = [Candidate(i, texts[i], before.item(i), after.item(i), allowed.item(i)) for i in shown]
-        removed = float(before[~allowed].sum())
-        code, refusal = (None, "") if allowed[favourites[0]] else self._why_not(favourites[0])
-        self.steps.append(
-            Step(
-                token,
-                texts[token],
-                before.item(token),
-                after.item(token),
-                removed,
-                len(ids),
-                (*candidates,),
-                refusal,
-                code,
+        favourites, best_allowed = _top(logits), ids[_top(logits[ids])].tolist()
+        texts, removed = self.vocabulary.texts, float(before[~allowed].sum())
+        step = Step(token, texts[token], before.item(token), after.item(token), removed, len(ids), (), "")
+        if self.refusals and not allowed[favourites[0]]:
+            refused, (code, why, place, keys) = self.refusals.explain(
+                _preferred(logits, favourites[0], best_allowed[0])
             )
-        )
+            step = replace(step, refusal=why, refusal_code=code, refused=refused, place=place, keys_before=keys)
+            favourites.append(refused)
+        elif self.refusals and token != favourites[0]:
+            step = replace(step, place=pointers.join(self.refusals.position.path))
+        shown = dict.fromkeys([*favourites, *best_allowed, token])
+        candidates = [Candidate(i, texts[i], before.item(i), after.item(i), allowed.item(i)) for i in shown]
+        self.steps.append(replace(step, candidates=tuple(candidates)))
         if token != self.vocabulary.eos_token_id:
             self.tokens.append(token)
-            if self.masker:
+            if self.masker and self.refusals:
                 self.masker.consume(token)
-                self.position = self.position.after(self.vocabulary.tokens[token])
+                self.refusals.follow(self.vocabulary.tokens[token])
         return token
 
     def _pick(self, logits: Vector, ids: NDArray[np.intp]) -> int:
@@ -174,18 +177,19 @@ class _Run:
             raise InputError(f"The grammar does not allow token {forced[index]} at step {index + 1}.")
         return forced[index] if index < len(forced) else token
 
-    def _why_not(self, token: int) -> Reason:
-        assert self.masker
-        assert self.reasons
-        data = b"" if token == self.vocabulary.eos_token_id else self.vocabulary.tokens[token]
-        accepted = min(self.masker.accepted_bytes(data), max(len(data) - 1, 0))
-        return self.reasons.why(self.position.after(data[:accepted]), data[accepted:])
+
+def _preferred(logits: Vector, favourite: int, taken: int) -> Iterator[int]:
+    """The favourite, then the other tokens that the model liked better than the best one allowed."""
+    yield favourite
+    better = np.flatnonzero(logits > logits[taken])
+    if len(better):
+        yield from better[_top(logits[better], MAX_EXPLAINED)[1:]].tolist()
 
 
-def _top(scores: Vector) -> list[int]:
+def _top(scores: Vector, most: int = TOP) -> list[int]:
     """Repeated argmax is quicker than a partition when most scores tie."""
     scores, found = scores.copy(), []
-    for _ in range(min(TOP, len(scores))):
+    for _ in range(min(most, len(scores))):
         found.append(int(scores.argmax()))
         scores[found[-1]] = -np.inf
     return found

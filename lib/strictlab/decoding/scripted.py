@@ -55,10 +55,11 @@ def _inside_quotes(text: str) -> bytes:
 
 
 class ScriptedModel:
-    def __init__(self, text: str, vocabulary: Vocabulary) -> None:
+    def __init__(self, text: str, vocabulary: Vocabulary, meant: Json = _NOTHING) -> None:
+        """`meant` is the value of the text, for when its numbers must keep spellings that reading would lose."""
         self.vocabulary = vocabulary
         self.script = text.encode()
-        self.meant = read_intent(text).value
+        self.meant = read_intent(text).value if meant is _NOTHING else meant
         self.key_floor = BYTE_FLOOR - vocabulary.longest + np.array(vocabulary.lengths, np.float64)
         self._restart()
 

@@ -12,7 +12,8 @@ from strictlab.decoding.grammar import Whitespace
 from strictlab.decoding.intent import read_intent
 from strictlab.decoding.lanes import Difference, Lane, replay, run_lane
 from strictlab.decoding.modes import DecodeMode, Decoder
-from strictlab.decoding.prefix import PrefixCheck, check_prefix
+from strictlab.decoding.prefix import PrefixCheck, check_prefix, check_vendor_prefix
+from strictlab.decoding.reasons import ABOUT_CONTENT
 from strictlab.decoding.sampler import Finish, Sampling, Trace
 from strictlab.decoding.vocabulary import embedded
 from strictlab.errors import CannotAdapt, InputError
@@ -124,7 +125,8 @@ def _steps(trace: Trace) -> list[Json]:
             "removed": step.removed,
             "allowed": step.allowed,
             "refusal": step.refusal,
-            "code": step.refusal_code,
+            "telling": step.refusal_code in ABOUT_CONTENT,
+            "refused": None if step.refused is None else spelt(step.refused),
             "candidates": [(c.text, c.before, c.after, c.allowed, spelt(c.token)) for c in step.candidates],
         }
         for step in trace.steps[:MAX_STEPS_SHOWN]
@@ -143,8 +145,8 @@ def _marks(intent: str, differences: tuple[Difference, ...]) -> list[Mark]:
     for each in differences[:MAX_MARKS]:
         span = nearest_span(found, each.pointer)
         moved = Span(meant.start + span.key, meant.start + span.start, meant.start + span.end)
-        message = f"{each.pointer or 'The value'} was {each.kind}" + (f": {each.got}" if each.got else ".")
-        marks.append(marker.over(moved, "warn", message))
+        message = f"{each.pointer or 'The value'} was {each.kind}" + (f": {each.got}." if each.got else ".")
+        marks.append(marker.over(moved, "warn", f"{message} {each.cause}"))
     return marks
 
 
@@ -160,7 +162,9 @@ def for_gates(trace: Trace) -> tuple[str, str]:
 
 def prefix_view(source: Source, target: str | None, text: str) -> PrefixCheck:
     subject = source.subject()
-    return check_prefix(subject.adapted(target).schema if target else subject.document, text)
+    if target:
+        return check_vendor_prefix(subject.document, subject.adapted(target), text)
+    return check_prefix(subject.document, text)
 
 
 @dataclass(frozen=True)

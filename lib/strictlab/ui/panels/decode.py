@@ -53,7 +53,11 @@ _LEGEND = (
     "an underline means that the model's first choice was refused. A non-strict tool call or a prefilled { masks "
     "nothing, so it counts as prompt only."
 )
-_SIMULATION = "Simulated: a scripted model with invented odds, under the vendors' documented rules."
+_SIMULATION = (
+    "The masks are real, and follow the vendors' documented rules. The model is a script with invented odds. It "
+    "imitates how a model is pushed off course and finds its way back. It cannot imitate understanding: it knows "
+    "spellings, not meanings, so a real model may put something else in place of a refused value."
+)
 
 
 def _setups() -> dict[str, Setup]:
@@ -125,7 +129,7 @@ def results() -> None:
     with st.container(key="decode_columns"):
         for position, each in enumerate(view.columns):
             with st.container(key=f"result_{position}{'_chosen' if each is column else ''}"):
-                _column(each, position)
+                _column(each, position, is_chosen=each is column)
     _token_strip(view, column)
 
 
@@ -141,19 +145,19 @@ def _headline(column: Column) -> Markup:
         effect = "replaced the whole value"
     stop = lane.report.stopped_at
     ending = f"The {stop} gate stops it." if stop else "The result passes the gates."
-    forced = "The model was forced to pick something that it did not mean. Nothing in the output shows that."
+    forced = "The model was forced to pick, and the output hides that. This script goes by spelling, not by meaning."
     title = f"{name} {effect or 'kept the value as it was meant'}. {ending}"
     return banner("warn" if kinds or stop else "good", title, forced if kinds.keys() - {"dropped"} else None)
 
 
-def _column(column: Column, position: int) -> None:
+def _column(column: Column, position: int, *, is_chosen: bool) -> None:
     setup, lane = column.setup, column.lane
     allows = f"allows {_MODES[setup.mode][1]}" if state.current().decode_compare == "modes" else None
     title = heading(_title(setup), allows)
     if lane is None:
         show(title, tag("div.outcome", symbol("bad"), column.fault, tabindex="0"))
         return
-    show(title, tag("div.code", clip(lane.trace.text, 5_000) or " ", tabindex="0"), _outcome(lane))
+    show(title, tag("div.code", clip(lane.trace.text, 5_000) or " ", tabindex="0"), _outcome(lane, is_chosen))
     st.button(
         f"Send to Gates: {_title(setup)}",
         f"to_gates_{position}",
@@ -171,11 +175,11 @@ def _send_to_gates(lane: Lane, target: str | None) -> None:
     state.go_to("gates")
 
 
-def _outcome(lane: Lane) -> Markup:
+def _outcome(lane: Lane, is_chosen: bool) -> Markup:
     hidden, unenforced = len(lane.differences) - MAX_DIFFERENCES, lane.trace.unenforced
     parts: list[Content] = [
         tag("div", symbol(tone_of(lane.report)), tag("strong", title_of(lane.report))),
-        map(_difference, lane.differences[:MAX_DIFFERENCES]),
+        [_difference(each, is_chosen) for each in lane.differences[:MAX_DIFFERENCES]],
         note(f"and {hidden:,} more") if hidden > 0 else None,
         # Gates has the rest, one click away.
         [
@@ -189,10 +193,14 @@ def _outcome(lane: Lane) -> Markup:
     return tag("div.outcome", parts, tabindex="0")
 
 
-def _difference(difference: Difference) -> Markup:
+def _difference(difference: Difference, is_in_strip: bool) -> Markup:
     values = " → ".join(filter(None, [difference.wanted, difference.got]))
     kind = tag("span.toned.warn", f"{difference.kind} ")
-    return tag("div", kind, pointer(difference.pointer), ": ", tag("code", values))
+    step, link = difference.step, None
+    if is_in_strip and step is not None and step < MAX_STEPS_SHOWN:
+        link = tag("button.to-step", f"Step {step + 1}", **{"data-step": str(step)})
+    cause = tag("div.cause", difference.cause, " ", link)
+    return tag("div", kind, pointer(difference.pointer), ": ", tag("code", values), cause)
 
 
 def _token_strip(view: DecodeView, column: Column) -> None:
@@ -203,7 +211,9 @@ def _token_strip(view: DecodeView, column: Column) -> None:
         show(heading("Token by token", f"the first {MAX_STEPS_SHOWN:,}" if column.tokens > MAX_STEPS_SHOWN else ""))
         titles = {name: _title(setup) for name, setup in _setups().items()}
         widgets.choice("tabs", "decode_column", "Whose tokens to show", titles, _stop_forcing)
-    players.mount("strip", {"steps": view.steps, "forced": view.forced}, on_forced_change=force)
+    differences = column.lane.differences[:MAX_DIFFERENCES] if column.lane else ()
+    changes = [(each.step, f"{each.pointer or 'The value'} was {each.kind}.", each.cause) for each in differences]
+    players.mount("strip", {"steps": view.steps, "forced": view.forced, "changes": changes}, on_forced_change=force)
     example = " The gates used the rules' example for input, facts and user." if view.uses_example else ""
     show(note(_SIMULATION), note(_LEGEND, example))
 
@@ -232,7 +242,10 @@ def _prefix_box() -> None:
         at, marked = result.offset, None
         if at is not None:
             marked = tag("code", text[max(at - 40, 0) : at], tag("mark", text[at : at + 1]), text[at + 1 : at + 20])
-        show(banner(*_PREFIXES[result.status], result.message, tag("div", marked)))
+        tone, title = _PREFIXES[result.status]
+        if result.schema_allows is False and result.status is not PrefixStatus.INVALID:
+            tone, title = "warn", "Complete, but not valid" if result.status is PrefixStatus.COMPLETE else "Not valid"
+        show(banner(tone, title, result.message, tag("div", marked)))
 
 
 def _replay() -> None:
