@@ -30,7 +30,7 @@ function explanation(step, textOf, changes) {
   const [text, , , , bytes] = step.candidates.find((candidate) => candidate[4] === step.refused) ?? step.candidates[0];
   const causes = [...new Set(changes.map(([, , cause]) => cause))];
   const refusal = step.refusal ? ["The mask refused ", element("code", {}, visible(textOf(text, bytes))), ". "] : [];
-  return element("p", {}, refusal, causes.join(" ") || step.refusal, " ", element("b", {}, changes.map(([, what]) => what).join(" ")));
+  return element("p", {}, refusal, causes.join(" ") || step.refusal, " ", element("strong", {}, changes.map(([, what]) => what).join(" ")));
 }
 
 function candidatesTable(step, textOf, force) {
