@@ -97,7 +97,7 @@ def test_diff_guards_the_directions_that_are_required(run, flags, status):
     [
         (("check", "missing.json"), "missing.json: No such file"),
         (("check", b'{\n"type": "strng"}'), "line 2, column 1, /type"),
-        (("check", "{}".encode("utf-16")), "Save it as UTF-8"),
+        (("check", b"{\n\xff}"), "At line 2: The file is not UTF-8"),
         (("check", SCHEMA, "--name", "x"), "The names are: Refund"),
         (("gate", SCHEMA, LOG, "--rules", b"business: 1"), "list of rules"),
         (("gate", SCHEMA, LOG, "--column", "text"), "field=column"),

@@ -81,3 +81,9 @@ def test_replies_group_by_their_model():
 def test_fields_are_found_through_json_text():
     log, _ = read(lines({"output": GOOD, "meta": json.dumps({"v": "two"}), "note": "x" * 200}))
     assert {each.path: each.example for each in log.fields if each.is_short} == {"output.a": "1", "meta.v": "two"}
+
+
+def test_nan_is_an_empty_cell_but_no_part_of_an_output():
+    nan = float("nan")
+    found = read(lines({"output": GOOD, "cost": nan}, {"output": {"a": nan}}, {"output": nan}))[1]
+    assert [row.stage for row in found] == ["passed", "unreadable", "unreadable"]

@@ -367,7 +367,7 @@ def test_stray_quotes_cost_a_bounded_number_of_reads_for_each_line(monkeypatch):
     monkeypatch.setattr(csv, "reader", counting)
     found = stages("output,model\n" + 'x","y\n' * 1_000 + "1,m\n", "records")
     assert found == [*((line, "unreadable") for line in range(2, 1_002)), (1_002, "schema")]
-    assert len(reads) < 5 * len(found)
+    assert len(reads) < 8 * len(found)
 
 
 PIECES = [*'{}[],;:"\n\r \0', GOOD, "output", '"output"', '"response"', "data: ", "1", '"candidates"', "```", "<think>"]

@@ -79,7 +79,7 @@ def test_a_log_gives_charts_and_a_pasted_one_is_not_trusted_as_records():
     app = opened("gates")
     assert ("6 of 20 pass" in text_of(app), len(app.get("vega_lite_chart"))) == (True, 4)
     assert "may be a log of records" in text_of(paste(app, "outputs", '{"output": "{}"}\n' * 2))
-    assert "not UTF-8" in text_of(upload(app, "outputs", b"\xff"))
+    assert "cut off or damaged" in text_of(upload(app, "outputs", b"\x1f\x8b"))
     uploaded = upload(app, "outputs", b"{}\n" * 70_000)
     assert "0 of 70,000 pass. Worst layer: 2 Schema, with 70,000" in text_of(uploaded)
     assert "Paste or upload a log" in text_of(click(app, "Clear the log"))

@@ -42,6 +42,7 @@ YAML_VALUES = Limit("The YAML, with its aliases written out,", 200_000, "values"
 BORROWING = Limit("The work of giving each schema in a file its definitions", 5_000_000, "references")
 OUTPUT_SIZE = Limit("One output", 5 * MB, "bytes")
 LOG_SIZE = Limit("A log in the browser", int(os.environ.get("STRICTLAB_MAX_LOG_MB", "50")) * MB, "bytes")
+WORKBOOK_SIZE = Limit("A workbook in the browser, unpacked,", 4 * LOG_SIZE.maximum, "bytes")
 RULES_SIZE = Limit("The rules file", 200_000, "characters")
 EXPRESSION_SIZE = Limit("A rule expression", 2_000, "characters")
 EXPRESSION_STEPS = Limit("The work done by one rule", 1_000_000, "steps")

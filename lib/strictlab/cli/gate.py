@@ -1,29 +1,35 @@
 """`strictlab gate`."""
 
+import shlex
 import shutil
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from tempfile import TemporaryFile
-from typing import TextIO
+from typing import IO
 
 from strictlab import limits
 from strictlab.adapting.adaptation import read_sent_to
-from strictlab.cli.terminal import FAILED, FINE, named, names_of, opened, say
+from strictlab.cli.terminal import FAILED, FINE, named, names_of, opened, opened_bytes, say
 from strictlab.cli.verdicts import print_json, print_text
 from strictlab.errors import InputError
 from strictlab.gates.batch import LogOptions, judge, open_log
 from strictlab.gates.contract import Contract
 from strictlab.gates.metrics import Summary, Tally
+from strictlab.gates.misreading import Misread, check_reading
 from strictlab.gates.report import Gate
 from strictlab.gates.statistics import percent
 from strictlab.gates.tool_contract import contract_for_one
 from strictlab.intake.columns import column_names
-from strictlab.intake.logs import Layout
+from strictlab.intake.fields import listed
+from strictlab.intake.files import LogFile, log_file
+from strictlab.intake.logs import Layout, Log
 from strictlab.intake.subjects import read_subjects
+from strictlab.intake.text import checked_encoding
 from strictlab.toolsets.reading import is_tool_list
 
 
@@ -36,8 +42,8 @@ def run(arguments: Namespace) -> int:
     for warning in contract.warnings:
         say(f"warning: {warning}", sys.stderr)
     tally = Tally(by_tool=contract.has_several_tools, by=options.by)
-    with _log_file(arguments.file, options) as file:
-        log = open_log(contract, file, options)
+    with _log_file(arguments) as file:
+        log = _open(contract, file, options)
         if log.may_be_records:
             say(
                 "This may be a log of records. If it is, and you trust its source, add --as records.",
@@ -73,8 +79,6 @@ def _options(arguments: Namespace) -> LogOptions:
     if arguments.sent_to:
         read_sent_to(arguments.sent_to)
     layout, columns = Layout(arguments.layout or Layout.AUTO), column_names("\n".join(arguments.column))
-    if columns and layout is not Layout.RECORDS:
-        raise InputError("--column names a column of records.", "Add --as records, or leave it out.")
     return LogOptions(layout, columns, arguments.sent_to, arguments.repair, arguments.example, arguments.by)
 
 
@@ -100,13 +104,40 @@ def _contract(arguments: Namespace) -> Contract:
 
 
 @contextmanager
-def _log_file(path: str, options: LogOptions) -> Iterator[TextIO]:
-    """With the example or with groups, a log is read twice, which a pipe does not allow."""
-    with opened(path) as file:
-        if file.seekable() or not (options.use_example or options.by):
-            yield file
-            return
-        with TemporaryFile("w+", encoding="utf-8", newline="") as copy:
-            shutil.copyfileobj(file, copy)
-            copy.seek(0)
-            yield copy
+def _log_file(arguments: Namespace) -> Iterator[LogFile]:
+    """A log is read more than once, which a pipe does not allow."""
+    encoding = checked_encoding(arguments.encoding) if arguments.encoding else None
+    with opened_bytes(arguments.file) as given, ExitStack() as stack:
+        file: IO[bytes] = given
+        if not given.seekable() or given.tell():
+            file = stack.enter_context(TemporaryFile())
+            shutil.copyfileobj(given, file)
+            file.seek(0)
+        yield stack.enter_context(log_file(file, encoding, arguments.sheet))
+
+
+def _open(contract: Contract, file: LogFile, options: LogOptions) -> Log:
+    if file.is_table and options.layout is Layout.AUTO:
+        options = replace(options, layout=Layout.RECORDS)
+    if options.columns and options.layout is not Layout.RECORDS:
+        raise InputError("--column names a column of records.", "Add --as records, or leave it out.")
+    try:
+        check_reading(contract, file.text, options)
+        log = open_log(contract, file.text, options)
+    except InputError as error:
+        if isinstance(error, Misread):
+            error.remedy = f"The log was probably misread. {_way_to_read(error, options)}"
+        error.remedy = " ".join([*file.notes, error.remedy])
+        raise
+    log.notes.start_with(file.notes)
+    return log
+
+
+def _way_to_read(misread: Misread, options: LogOptions) -> str:
+    otherwise = "If each row is an output, add --as outputs. " if options.layout is Layout.AUTO else ""
+    if misread.columns is None:
+        return f"{otherwise}If they are records, use --as records --column output=FIELD. {listed(misread.fields)}"
+    flags = ["--as", "records"]
+    for ours, theirs in misread.columns:
+        flags += ["--column", f"{ours}={theirs}"]
+    return f"{otherwise}If you trust the log's source, read it with: {shlex.join(flags)}"

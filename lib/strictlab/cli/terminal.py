@@ -4,15 +4,19 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TextIO
+from dataclasses import replace
+from io import BytesIO, StringIO
+from typing import BinaryIO, TextIO
 
 from strictlab import limits
 from strictlab.errors import InputError, StrictlabError
 from strictlab.intake.subjects import Subject, read_subjects
-from strictlab.intake.text import ENCODING, not_utf8
+from strictlab.intake.text import assumption, decode, encoding_of
 from strictlab.jsondata.values import Json, clip, to_json
 
 FINE, FAILED, UNREADABLE = 0, 1, 2
+_MOST_BYTES = 4 * limits.SCHEMA_SIZE.maximum
+"""A character can take four bytes."""
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -54,23 +58,30 @@ def file_name(path: str) -> str:
 
 
 @contextmanager
-def opened(path: str) -> Iterator[TextIO]:
+def opened_bytes(path: str) -> Iterator[BinaryIO]:
     """Any fault found while the file is open is blamed on it. A failure to write is an OutputError, and passes by."""
     with blamed_on(path):
         if path == "-" and sys.stdin is None:
             raise InputError("It is closed.")
         try:
-            with open(
-                sys.stdin.fileno() if path == "-" else path,
-                encoding=ENCODING,
-                newline="",
-                closefd=path != "-",
-            ) as file:
+            with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
                 yield file
-        except UnicodeDecodeError as error:
-            raise not_utf8(error) from None
         except OSError as error:
             raise InputError(f"{error.strerror}.") from None
+
+
+@contextmanager
+def opened(path: str) -> Iterator[TextIO]:
+    """A schema, a rules file or a message, in whatever encoding it was saved."""
+    with opened_bytes(path) as file:
+        data = file.read(_MOST_BYTES + 1)
+        if len(data) > _MOST_BYTES:
+            raise InputError(replace(limits.SCHEMA_SIZE, subject="The file").breach)
+        encoding = encoding_of(BytesIO(data))
+        text = decode(data, encoding)
+        for sentence in assumption(encoding):
+            say(f"{file_name(path)}: {sentence}", sys.stderr)
+        yield StringIO(text, newline="")
 
 
 def subjects_in(path: str, name: str | None, *, as_tool: bool = False, as_strict: bool = False) -> list[Subject]:

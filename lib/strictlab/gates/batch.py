@@ -90,7 +90,7 @@ def output_form(contract: Contract, sent_to: str | None) -> OutputForm:
 
 
 def open_log(contract: Contract, stream: TextIO, options: LogOptions) -> Log:
-    """With the example or with groups, a log is read more than once, so its stream must be able to seek."""
+    """A log can be read more than once, so its stream must be able to seek."""
     form = output_form(contract, options.sent_to)
     read = partial(read_log, stream, options.layout, options.columns, form, options.by)
     if options.by is not None:

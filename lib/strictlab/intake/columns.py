@@ -14,16 +14,20 @@ TEXTS = ("sent_to", "request_id", "model", "tool", "idempotency_key")
 NUMBERS = ("attempt", "latency_ms", "cost")
 DATA = ("input", "facts", "principal", "expected")
 ANSWERS = ("output", "response")
-ASIDES = ("id", "time")
+ASIDES = ("id", "time", "error")
 """These share a column with any other field, and no slip in their names makes a record unreadable."""
 _JUDGED = (*ANSWERS, "finish_reason", *TEXTS, *NUMBERS, *DATA)
 FIELDS = (*_JUDGED, *ASIDES)
+SELECTORS = ("records", "only")
+"""These are mapped like fields, but say where the records are and which of them count."""
 _OTHER_NAMES = {
     "finish_reason": "stop_reason",
+    "error": "error_message status_message exception",
     "id": "span_id run_id observation_id record_id row_id custom_id uuid trace_id",
     "time": "timestamp start_time start_time_unix_nano started_at created_at created datetime date ts @timestamp",
 }
 _WORD_BREAK = re.compile(r"[\s_-]+")
+_BETWEEN_PAIRS = re.compile(r"\n|,(?=[^,=]*=|[\s,]*$)", re.MULTILINE)
 _GUARDS = ("finish_reason", "idempotency_key")
 """Without one of these, a record can pass that should not."""
 
@@ -49,6 +53,7 @@ class Names:
         return any(name.casefold().startswith((f"{field}.", f"{field}[")) for name in self.others)
 
 
+@lru_cache(maxsize=1_024)
 def plain_name(name: str) -> str:
     """The same for finish_reason, finishReason and "Finish Reason"."""
     return _WORD_BREAK.sub("", name.casefold()) or name
@@ -56,18 +61,24 @@ def plain_name(name: str) -> str:
 
 def column_names(text: str) -> Columns:
     """From "output=completion, model=engine"."""
-    pairs = [part.partition("=") for part in re.split(r"[,\n]", text) if part.strip()]
+    pairs = [part.partition("=") for part in _BETWEEN_PAIRS.split(text) if part.strip()]
     columns: dict[str, str] = {}
     for ours, sign, theirs in pairs:
         field = field_named(ours)
         if not sign or not theirs.strip():
             raise InputError(f"{show(ours.strip())} maps no column.", "Write field=column, as in output=completion.")
         if field is None:
-            raise InputError(f"A record has no field {show(ours.strip())}.", f"Use one of: {', '.join(FIELDS)}.")
+            raise InputError(
+                f"A record has no field {show(ours.strip())}.", f"Use one of: {', '.join(FIELDS + SELECTORS)}."
+            )
         if field in columns:
             raise InputError(f"{field} is mapped twice.", "Keep one of the two.")
         columns[field] = theirs.strip()
     return tuple(columns.items())
+
+
+def columns_text(columns: Columns) -> str:
+    return ", ".join(f"{ours}={theirs}" for ours, theirs in columns)
 
 
 def spelt(name: str, names: Sequence[str]) -> str:
@@ -78,7 +89,7 @@ def spelt(name: str, names: Sequence[str]) -> str:
 
 
 def field_named(name: str) -> str | None:
-    return next((field for field in FIELDS if plain_name(field) == plain_name(name)), None)
+    return next((field for field in (*FIELDS, *SELECTORS) if plain_name(field) == plain_name(name)), None)
 
 
 @lru_cache(maxsize=256)
@@ -93,7 +104,8 @@ def match_names(names: tuple[str, ...], columns: Columns, by: str | None = None)
         if meant in _GUARDS:
             raise InputError(f"{show(name)} is nearly {meant}.", f"Map it with {meant}={name}, or rename it.")
     group = None if by is None else read.get(field_named(by) or "", spelt(by, names))
-    used = {start for path in (*read.values(), group or "") for start in (*prefixes(path), path)}
+    only = spelt(mapped.get("only", "").partition("=")[0].strip(), names)
+    used = {start for path in (*read.values(), group or "", only) for start in (*prefixes(path), path)}
     return Names(read, {name: meant for name, meant in others.items() if name not in used}, others, group)
 
 

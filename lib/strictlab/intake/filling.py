@@ -1,48 +1,42 @@
 """Fill records from the objects or the rows of a log."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from typing import NamedTuple
 
 from strictlab.adapting.adaptation import read_sent_to
 from strictlab.errors import InputError
+from strictlab.intake.answers import Answers
 from strictlab.intake.cells import read_number, read_time
-from strictlab.intake.columns import DATA, NUMBERS, TEXTS, Columns, match_names
+from strictlab.intake.columns import DATA, NUMBERS, TEXTS, Columns, match_names, spelt
+from strictlab.intake.entries import Entry
 from strictlab.intake.fields import as_text
 from strictlab.intake.notes import Notes
-from strictlab.intake.paths import Finder
-from strictlab.intake.records import Record, spread, unreadable
-from strictlab.intake.replies import read_replies, replies_in
+from strictlab.intake.paths import Finder, opened
+from strictlab.intake.records import Record, bad_byte, unreadable
+from strictlab.intake.text import BAD_BYTE
 from strictlab.jsondata import syntax
-from strictlab.jsondata.values import Json, identity
-from strictlab.vendors.replies import Reply, Status
+from strictlab.jsondata.values import Json, clip
 
 _LABELS = frozenset([*TEXTS, "id"])
 
 
-class Entry(NamedTuple):
-    """One object or row of a log, under the log's own names."""
-
-    line: int
-    text: str
-    data: dict[str, Json]
-    fault: InputError | None = None
-
-
 class Filler:
-    def __init__(self, columns: Columns, by: str | None, notes: Notes, *, has_cells: bool) -> None:
-        self.columns, self.by, self.notes, self.has_cells = columns, by, notes, has_cells
+    def __init__(self, columns: Columns, by: str | None, answers: Answers, notes: Notes, *, has_cells: bool) -> None:
+        self.columns, self.by, self.answers, self.notes, self.has_cells = columns, by, answers, notes, has_cells
+        self.only = dict(columns).get("only")
 
     def records(self, entries: Iterable[Entry]) -> Iterator[Record]:
         for entry in entries:
-            record = Record(entry.line, entry.text)
+            record, finder = Record(entry.line, entry.text), Finder(entry.data)
+            if self.only and not entry.fault and not is_selected(finder, self.only):
+                self.notes.tally(f"Left out by only={clip(self.only)}: {{}}.", entry.line)
+                continue
             try:
-                yield from self._filled(record, entry)
+                yield from self._filled(record, entry, finder)
             except InputError as error:
                 yield unreadable(record, entry.text, error)
 
-    def _filled(self, record: Record, entry: Entry) -> list[Record]:
-        data, finder = entry.data, Finder(entry.data)
+    def _filled(self, record: Record, entry: Entry, finder: Finder) -> list[Record]:
+        data = entry.data
         record.names = names = match_names(tuple(data), self.columns, self.by)
         record.unread = tuple(map(data.get, names.others))
         if names.group:
@@ -51,15 +45,19 @@ class Filler:
         self._describe(record, fields)
         if entry.fault:
             raise entry.fault
+        if BAD_BYTE in entry.text:
+            raise bad_byte()
         if self.has_cells:
             fields = {name: _cell_value(name, cell) if isinstance(cell, str) else cell for name, cell in fields.items()}
         for name in DATA:
             if name in fields:
-                setattr(record, name, fields[name])
+                # What a path finds is often JSON text, since that is all that an attribute can hold.
+                is_nested = names.read[name] not in data and isinstance(fields[name], str)
+                setattr(record, name, opened(fields[name]) if is_nested else fields[name])
         if record.sent_to:
             record.sent_to = record.sent_to.strip().lower()
             read_sent_to(record.sent_to)
-        return _answered(record, fields)
+        return self.answers.records(record, fields, finder)
 
     def _describe(self, record: Record, fields: dict[str, Json]) -> None:
         """A number or a time that cannot be read is left out, since no verdict rests on it."""
@@ -78,34 +76,19 @@ class Filler:
         return label_of(value.strip() if self.has_cells and isinstance(value, str) else value)
 
 
+def is_selected(finder: Finder, only: str) -> bool:
+    """From "type=GENERATION", or from a name alone, which any value meets."""
+    name, sign, wanted = only.partition("=")
+    label = label_of(finder.get(name.strip()))
+    if label is None:
+        label = label_of(finder.get(spelt(name.strip(), list(finder.data))))
+    return label is not None and (not sign or label.strip() == wanted.strip())
+
+
 def label_of(value: Json) -> str | None:
     """An empty text names nothing."""
     text = "" if value is None else as_text(value)
     return text if text.strip() else None
-
-
-def _answered(record: Record, fields: dict[str, Json]) -> list[Record]:
-    output, response, reason = fields.get("output"), fields.get("response"), fields.get("finish_reason")
-    if output is None and response is None and reason is None:
-        raise InputError("The record has neither an output nor a response.")
-    record.reply = text = "" if output is None else as_text(output)
-    if response is not None:
-        return spread(record, _replies(response, text, reason))
-    if reason is not None:
-        record.reply = Reply(text, stop_reason=str(reason))
-    return [record]
-
-
-def _replies(response: Json, output: str, reason: Json) -> list[Reply]:
-    """An output or a finish reason beside a response must not be overruled by it."""
-    replies = read_replies(response) if isinstance(response, str) else replies_in(response)
-    if reason is not None:
-        replies = [replace(each, stop_reason=str(reason)) if each.status is Status.OK else each for each in replies]
-    if output.strip() and all(reply.status is Status.OK for reply in replies):
-        answers = {identity(syntax.parse_or(reply.text, reply.text)) for reply in replies}
-        if identity(syntax.parse_or(output, output)) not in answers:
-            raise InputError("The record's output differs from the one in its response.", "Keep one of the two.")
-    return replies
 
 
 def _cell_value(name: str, cell: str) -> Json:

@@ -39,7 +39,7 @@ def framing_of(head: str, *, values_are_arrays: bool) -> Framing:
         return Framing.LINES
     if first.startswith("[") and (len(lines) == 1 or value_end(first, 0) != len(first)):
         start = _skip_space(head, head.index("[") + 1)
-        end = _item_end(head, start, in_array=True)
+        end = item_end(head, start, in_array=True)
         # An array of one is more likely a model's mistake than a log.
         has_more = head.startswith(",", _skip_space(head, end)) if end else len(head) >= CHUNK
         if has_more and not values_are_arrays:
@@ -82,11 +82,15 @@ def _skip_space(text: str, position: int) -> int:
     return match.end() if match else position
 
 
-def _item_end(text: str, start: int, *, in_array: bool) -> int | None:
+def item_end(text: str, start: int, *, in_array: bool) -> int | None:
     """Where an item ends. A broken one ends with its brackets, or where the next line opens another."""
     # The parser's errors count lines from the top of the text, so it is given only a window.
-    if (end := value_end(text[start : start + 2_000], 0)) is not None and end < 2_000:
-        return start + end
+    for window in (4_000, CHUNK):
+        if (end := value_end(text[start : start + window], 0)) is not None and end < window:
+            return start + end
+    if not in_array and len(text) - start > CHUNK and text.find("\n", start) < 0:
+        # A long line is often a whole export. Only its own end can end it, which the parser finds sooner.
+        return value_end(text, start)
     depth, indent = 0, text[max(text.rfind("\n", max(start - 40, 0), start) + 1, start - 40) : start]
     opening = "\n" + (indent if indent.isspace() else "") + "{"
     for token in _STRUCTURE.finditer(text, start):
@@ -114,7 +118,7 @@ def _values(buffer: str, rest: TextIO, *, in_array: bool) -> Items:
     while True:
         gap = separator.match(buffer, position)
         start = gap.end() if gap else position
-        end = _item_end(buffer, start, in_array=in_array)
+        end = item_end(buffer, start, in_array=in_array)
         if end in (None, len(buffer)) and not has_ended and len(buffer) - start <= limits.OUTPUT_SIZE.maximum:
             more = rest.read(max(CHUNK, len(buffer) - position))
             buffer, position, has_ended = buffer[position:] + more, 0, not more

@@ -1,31 +1,34 @@
 """Read a log as outputs, vendor replies or records, and say how it was read."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from io import StringIO
 from itertools import chain, islice
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from strictlab import limits
 from strictlab.errors import InputError
 from strictlab.intake import records
+from strictlab.intake.answers import Answers
 from strictlab.intake.cells import read_time
-from strictlab.intake.columns import Columns, aside_names, field_named, match_names, spelt
-from strictlab.intake.csv_rows import Row, find_header, read_table
+from strictlab.intake.columns import Columns, aside_names, field_named
+from strictlab.intake.csv_rows import find_header
+from strictlab.intake.entries import check_columns, first_entries, read_entries
 from strictlab.intake.events import is_event_stream
-from strictlab.intake.fields import FoundField, fields_in, listed
-from strictlab.intake.filling import Entry, Filler, label_of
-from strictlab.intake.framing import CHUNK, Framing, all_lines, framing_of, items, outputs
+from strictlab.intake.fields import FoundField, fields_in
+from strictlab.intake.filling import Filler, label_of
+from strictlab.intake.framing import CHUNK, Framing, framing_of, outputs
 from strictlab.intake.guessing import MayBeRecord, OutputForm, among_outputs, replies_if_any
 from strictlab.intake.notes import Notes
 from strictlab.intake.paths import Finder
-from strictlab.intake.records import Record
+from strictlab.intake.records import Record, bad_byte
 from strictlab.intake.replies import is_reply, is_stream_event, read_replies
 from strictlab.intake.spanning import Items
-from strictlab.jsondata.syntax import fenced, parse, parse_or
-from strictlab.jsondata.values import Json, show
+from strictlab.intake.text import BAD_BYTE
+from strictlab.jsondata.syntax import parse_or
+from strictlab.jsondata.values import Json
 from strictlab.vendors.replies import Reply
 
 
@@ -60,11 +63,49 @@ class Log:
         return self.notes.sentences()
 
 
+class _Source:
+    """A log's stream with what was asked of it, and what its first characters show."""
+
+    def __init__(self, stream: TextIO, layout: Layout, columns: Columns, form: OutputForm, by: str | None) -> None:
+        self.stream, self.layout, self.columns, self.form, self.by = stream, layout, columns, form, by
+        self.start = stream.tell()
+        self.head = stream.read(CHUNK).lstrip("\ufeff")
+        if not self.head.strip():
+            raise InputError("The log is empty.", "Give one output a line, a JSON array, vendor replies or records.")
+        self.guess_by = form if layout is Layout.AUTO else None
+
+    @cached_property
+    def framing(self) -> Framing:
+        values_are_arrays = "array" in self.form.kinds and self.layout is not Layout.REPLIES
+        forced = {Layout.ONE: Framing.ONE, Layout.LINES: Framing.LINES}.get(self.layout)
+        framing = forced or framing_of(self.head, values_are_arrays=values_are_arrays)
+        if framing is Framing.ONE and "\n" not in self.head:
+            # A first line longer than the head: see whether another follows.
+            self.head += self.stream.readline(limits.OUTPUT_SIZE.maximum) + self.stream.read(CHUNK)
+            framing = forced or framing_of(self.head, values_are_arrays=values_are_arrays)
+        return framing
+
+    @cached_property
+    def first_texts(self) -> list[str]:
+        return [text for _, text in islice(self.texts(StringIO()), 20)]
+
+    @cached_property
+    def first_values(self) -> list[Json]:
+        return [value for value in (parse_or(text, None) for text in self.first_texts) if value is not None]
+
+    def texts(self, rest: TextIO) -> Items:
+        framing = self.framing  # Working it out can lengthen the head.
+        return outputs(self.head, rest, framing)
+
+
 def read_log(stream: TextIO, layout: Layout, columns: Columns, form: OutputForm, by: str | None = None) -> Log:
-    log = _read(stream, layout, columns, form, by)
-    if by is None:
-        return log
-    return replace(log, records=_grouped(log.records, by, is_in_text=layout is not Layout.RECORDS))
+    """The stream must be able to seek."""
+    source = _Source(stream, layout, columns, form, by)
+    reader = next(each for each in _READERS if layout in each.layouts and each.fits(source))
+    log = reader.read(source)
+    if by is not None:
+        log = replace(log, records=_grouped(log.records, by, is_in_text=layout is not Layout.RECORDS))
+    return log
 
 
 def _grouped(found: Iterator[Record], by: str, *, is_in_text: bool) -> Iterator[Record]:
@@ -80,45 +121,39 @@ def _grouped(found: Iterator[Record], by: str, *, is_in_text: bool) -> Iterator[
         yield record
 
 
-def _read(stream: TextIO, layout: Layout, columns: Columns, form: OutputForm, by: str | None) -> Log:
-    head = stream.read(CHUNK).lstrip("\ufeff")
-    if not head.strip():
-        raise InputError("The log is empty.", "Give one output a line, a JSON array, vendor replies or records.")
-    if layout is Layout.RECORDS:
-        return _as_records(head, stream, columns, by)
-    values_are_arrays = "array" in form.kinds and layout is not Layout.REPLIES
-    forced = {Layout.ONE: Framing.ONE, Layout.LINES: Framing.LINES}.get(layout)
-    framing = forced or framing_of(head, values_are_arrays=values_are_arrays)
-    if framing is Framing.ONE and "\n" not in head:
-        # A first line longer than the head: see whether another follows.
-        head += stream.readline(limits.OUTPUT_SIZE.maximum) + stream.read(CHUNK)
-        framing = forced or framing_of(head, values_are_arrays=values_are_arrays)
-    sample = [text for _, text in islice(outputs(head, StringIO(), framing), 20)]
-    parsed = [value for value in (parse_or(text, None) for text in sample) if value is not None]
-    is_guess = layout is Layout.AUTO
-    if is_guess or layout is Layout.REPLIES:
-        guess_by = form if is_guess else None
-        if is_event_stream(head) or (len(parsed) > 1 and _opens_a_stream(parsed)):
-            return Log("a vendor's recorded stream", _replies(iter([(1, head + stream.read())]), guess_by, by))
-        if not is_guess or 2 * sum(map(is_reply, parsed)) > len(parsed):
-            return Log(
-                f"vendor replies, {framing}", _replies(outputs(head, stream, framing), guess_by, by), sample=parsed
-            )
-    texts = outputs(head, stream, framing)
-    are_all_strings = len(parsed) > 1 and all(isinstance(value, str) for value in parsed)
+def _is_stream(source: _Source) -> bool:
+    """A ping or a host's notice can come before the first event."""
+    values = source.first_values
+    opens_a_stream = len(values) > 1 and any(map(is_stream_event, values[:2])) and is_reply(values)
+    return opens_a_stream or is_event_stream(source.head)
+
+
+def _as_stream(source: _Source) -> Log:
+    whole = iter([(1, source.head + source.stream.read())])
+    return Log("a vendor's recorded stream", _replies(whole, source.guess_by, source.by))
+
+
+def _are_replies(source: _Source) -> bool:
+    return source.layout is Layout.REPLIES or 2 * sum(map(is_reply, source.first_values)) > len(source.first_values)
+
+
+def _as_replies(source: _Source) -> Log:
+    replies = _replies(source.texts(source.stream), source.guess_by, source.by)
+    return Log(f"vendor replies, {source.framing}", replies, sample=source.first_values)
+
+
+def _as_outputs(source: _Source) -> Log:
+    framing, values, form = source.framing, source.first_values, source.form
+    texts = source.texts(source.stream)
+    are_all_strings = len(values) > 1 and all(isinstance(value, str) for value in values)
     if "string" not in form.kinds and (framing is Framing.ARRAY or are_all_strings):
         texts = ((line, parse_or(text, text) if text.startswith('"') else text) for line, text in texts)
+    may_be_records = False
+    if source.guess_by:
+        is_csv = not values and find_header(source.head.splitlines(), source.columns) is not None
+        may_be_records = is_csv or any(_may_be_record(text, form) for text in source.first_texts)
     reading = "one output" if framing is Framing.ONE else f"outputs, {framing}"
-    if not is_guess:
-        return Log(reading, (Record(line, text) for line, text in texts), sample=parsed)
-    is_csv = not parsed and find_header(head.splitlines(), columns) is not None
-    may_be_records = is_csv or any(_may_be_record(text, form) for text in sample)
-    return Log(reading, _guessed_outputs(texts, form), may_be_records, sample=parsed)
-
-
-def _opens_a_stream(values: list[Json]) -> bool:
-    """A ping or a host's notice can come before the first event."""
-    return any(map(is_stream_event, values[:2])) and is_reply(values)
+    return Log(reading, _outputs(texts, source.guess_by), may_be_records, sample=values)
 
 
 def _may_be_record(text: str, form: OutputForm) -> bool:
@@ -129,10 +164,13 @@ def _may_be_record(text: str, form: OutputForm) -> bool:
     return False
 
 
-def _guessed_outputs(texts: Items, form: OutputForm) -> Iterator[Record]:
+def _outputs(texts: Items, guess_by: OutputForm | None) -> Iterator[Record]:
     for line, text in texts:
         try:
-            among_outputs(text, form)
+            if BAD_BYTE in text:
+                raise bad_byte()
+            if guess_by:
+                among_outputs(text, guess_by)
             yield Record(line, text)
         except InputError as error:
             yield records.unreadable(Record(line, text), text, error)
@@ -143,6 +181,8 @@ def _replies(texts: Items, guess_by: OutputForm | None, by: str | None) -> Itera
     for line, text in texts:
         record = _labelled(line, text, by)
         try:
+            if BAD_BYTE in text:
+                raise bad_byte()
             guessed = replies_if_any(text, guess_by) if guess_by else None
             yield from records.spread(record, guessed or read_replies(text))
         except InputError as error:
@@ -160,49 +200,29 @@ def _labelled(line: int, text: str, by: str | None) -> Record:
     return record
 
 
-def _as_records(head: str, stream: TextIO, columns: Columns, by: str | None) -> Log:
-    if fence := fenced(head):
-        # A record's output is quoted, so a fence around the whole log is the user's and not the model's.
-        head = "\n" * head.count("\n", 0, fence[0]) + head[slice(*fence)]
-    lines = head.lstrip().splitlines()[:20] or [""]
-    header = find_header(head.splitlines(), columns)
-    is_csv = not lines[0].startswith(("{", "[")) and bool(header or not any(line.startswith("{") for line in lines))
-    if is_csv:
-        # The rows above the header are not judged, so the user is told where it is.
-        reading = f"as CSV with its header on line {header[0] + 1}" if header and header[0] else "as CSV"
-        names, rows = read_table(all_lines(head, stream), columns)
-        match_names(tuple(names), columns)
-        entries = (_row_entry(row, names) for row in rows)
-    else:
-        reading = framing = framing_of(head, values_are_arrays=False)
-        if framing is Framing.ONE:
-            reading = framing = {"[": Framing.ARRAY, "{": Framing.SEQUENCE}.get(lines[0][0], Framing.LINES)
-        entries = (_json_entry(line, text) for line, text in items(head, stream, framing))
-    first, size = [], 0
-    while size < CHUNK and (entry := next(entries, None)):
-        first.append(entry)
-        size += len(entry.text)
+def _as_records(source: _Source) -> Log:
+    columns, notes = source.columns, Notes()
+    source.stream.seek(source.start)
+    check_columns(source.stream, columns)
+    source.stream.seek(source.start)
+    reading, entries, header = read_entries(source.stream, columns, notes)
+    first = first_entries(entries)
     sample = [entry.data for entry in first]
-    for _, theirs in columns:
-        if not any(Finder(data).has(spelt(theirs, list(data))) for data in sample):
-            raise InputError(f"The log has no column named {show(theirs)}.", listed(fields_in(sample)))
-    notes = Notes()
-    filled = Filler(columns, by, notes, has_cells=is_csv).records(chain(first, entries))
-    return Log(f"records, {reading}", filled, sample=sample, notes=notes)
+    answers = Answers(columns, sample, source.form, notes)
+    filler = Filler(columns, source.by, answers, notes, has_cells=header is not None)
+    return Log(f"records, {reading}", filler.records(chain(first, entries)), sample=sample, notes=notes)
 
 
-def _json_entry(line: int, text: str) -> Entry:
-    try:
-        data = parse(text)
-    except InputError as error:
-        return Entry(line, text, {}, error)
-    if not isinstance(data, dict):
-        return Entry(line, text, {}, InputError("A record must be a JSON object."))
-    return Entry(line, text, data)
+class _Reader(NamedTuple):
+    layouts: tuple[Layout, ...]
+    read: Callable[[_Source], Log]
+    fits: Callable[[_Source], bool] = lambda source: True
 
 
-def _row_entry(row: Row, header: list[str]) -> Entry:
-    fault = row.fault
-    if any(map(str.strip, row.cells[len(header) :])):
-        fault = f"The row has {len(row.cells)} cells, but the header has {len(header)}."
-    return Entry(row.line, row.text, dict(zip(header, row.cells, strict=False)), InputError(fault) if fault else None)
+_READERS = (
+    _Reader((Layout.RECORDS,), _as_records),
+    _Reader((Layout.AUTO, Layout.REPLIES), _as_stream, _is_stream),
+    _Reader((Layout.AUTO, Layout.REPLIES), _as_replies, _are_replies),
+    _Reader((Layout.AUTO, Layout.OUTPUTS, Layout.LINES, Layout.ONE), _as_outputs),
+)
+"""The first that serves the layout and fits the log reads it."""

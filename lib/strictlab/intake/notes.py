@@ -7,13 +7,16 @@ from strictlab.jsondata.values import count
 
 
 class Notes:
-    def __init__(self, sentences: Iterable[str] = ()) -> None:
-        self._sentences = list(sentences)
+    def __init__(self) -> None:
+        self._sentences: list[str] = []
         self._counts = Counter[str]()
         self._firsts: dict[str, str] = {}
 
     def say(self, sentence: str) -> None:
         self._sentences.append(sentence)
+
+    def start_with(self, sentences: Iterable[str]) -> None:
+        self._sentences[:0] = sentences
 
     def tally(self, sentence: str, line: int) -> None:
         """One more record of which the sentence is true. It has {} where their number goes."""

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from strictlab.errors import InputError
 from strictlab.intake.columns import Names
+from strictlab.intake.text import BAD_BYTE
 from strictlab.jsondata.values import Json
 from strictlab.vendors.replies import Reply
 
@@ -47,9 +48,14 @@ class Record:
         return self.reply if isinstance(self.reply, str) else self.reply.text
 
 
+def bad_byte() -> InputError:
+    remedy = "If the file is not damaged, save it as UTF-8 or name its encoding with --encoding."
+    return InputError("This holds a byte that is not text in the log's encoding.", remedy)
+
+
 def unreadable(record: Record, text: str, error: InputError) -> Record:
     """It keeps what says where it belongs, so that it counts against its own group and day."""
-    broken = Record(record.line, text, f"{error.reason} {error.remedy}".strip())
+    broken = Record(record.line, text.replace(BAD_BYTE, "\ufffd"), f"{error.reason} {error.remedy}".strip())
     broken.names, broken.unread = record.names, record.unread
     broken.id, broken.time, broken.group = record.id, record.time, record.group
     return broken

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from io import BytesIO
 from typing import Any
 
 import streamlit as st
 
 from strictlab import limits
 from strictlab.errors import StrictlabError
-from strictlab.intake.text import decode
+from strictlab.intake.files import read_upload
+from strictlab.intake.text import assumption, decode, encoding_of
 from strictlab.ui import markup, state, workers
 from strictlab.ui.session import session
 from strictlab.views.marks import MAX_MARKS, Mark
@@ -41,7 +43,9 @@ def editor(
     data["stamp"] = _stamp(name)
     with st.container(key=f"editor_{name}"):
         _slot(f"text_{name}", data | {"text": None if name in held.typed else text or shown})
-        if upload:
+        if upload is limits.LOG_SIZE:
+            _uploader(name, f"Upload: {label}", upload, _load_log)
+        elif upload:
             file_input(name, f"Upload: {label}", upload, lambda loaded: write(name, loaded, replaces=True))
 
 
@@ -80,13 +84,13 @@ def rules(*, height: int) -> None:
 def log(*, height: int) -> None:
     text = state.current().outputs
     if len(text) <= MAX_EDITABLE_LOG:
-        hint = "One output a line, a JSON array, a vendor's batch results, or records as JSON Lines or CSV."
+        hint = "Outputs, vendors' replies or any export: JSON, CSV, xlsx, Parquet or gzip."
         editor("outputs", "Log", height=height, hint=hint, upload=limits.LOG_SIZE)
         return
     markup.show(markup.note(f"A log of {len(text) / limits.MB:.1f} MB is loaded, which is too long to edit here."))
     with st.container(horizontal=True):
         st.button("Clear the log", on_click=write, args=["outputs", ""], kwargs={"replaces": True})
-        file_input("outputs", "Upload: Log", limits.LOG_SIZE, lambda loaded: write("outputs", loaded, replaces=True))
+        _uploader("outputs", "Upload: Log", limits.LOG_SIZE, _load_log)
 
 
 def write(name: str, text: str, *, replaces: bool) -> None:
@@ -134,6 +138,23 @@ def follow_schema() -> None:
 
 
 def file_input(name: str, label: str, limit: limits.Limit, load: Callable[[str], None]) -> None:
+    def load_text(data: bytes) -> None:
+        encoding = encoding_of(BytesIO(data))
+        load(decode(data, encoding))
+        for sentence in assumption(encoding):
+            state.tell("info", sentence)
+
+    _uploader(name, label, limit, load_text)
+
+
+def _load_log(data: bytes) -> None:
+    """The workspace holds text, so a compressed file or a table is converted once, here."""
+    text, notes, is_table = workers.execute(read_upload, data)
+    write("outputs", text, replaces=True)
+    state.update(log_notes=notes, layout="records" if is_table else state.current().layout)
+
+
+def _uploader(name: str, label: str, limit: limits.Limit, load: Callable[[bytes], None]) -> None:
     """A new key after each file empties the widget, so that the server drops its copy."""
     key = f"file_{name}_{session().uploads}"
 
@@ -142,7 +163,7 @@ def file_input(name: str, label: str, limit: limits.Limit, load: Callable[[str],
             session().uploads += 1
             try:
                 limit.enforce(file.size)
-                load(decode(file.getvalue()))
+                load(file.getvalue())
             except StrictlabError as error:
                 state.tell("bad", "This file cannot be opened", str(error))
 

@@ -56,6 +56,8 @@ class Session:
     last_written: str = ""
     """The editor that the latest edit was in."""
     uploads: int = 0
+    field_to_map: str = "id"
+    """The field of a record whose column the Gates page offers to choose."""
     compares_large_schemas: bool = False
     clicked_chart: str | None = None
     chart_revisions: Counter[str] = field(default_factory=Counter)

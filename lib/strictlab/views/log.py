@@ -15,6 +15,7 @@ from strictlab.gates import export
 from strictlab.gates.batch import LogOptions, Row, judge, open_log
 from strictlab.gates.contract import Contract
 from strictlab.gates.metrics import Bar, Summary, Tally, notices
+from strictlab.gates.misreading import check_reading
 from strictlab.gates.stages import OTHERS, PASSED
 from strictlab.gates.trends import Trend
 from strictlab.intake.logs import Layout, Log
@@ -69,7 +70,9 @@ def judged_rows(contract: Contract, log: str, options: LogOptions) -> tuple[Iter
     data = BytesIO(log.encode(errors="replace"))
     size = len(data.getbuffer())
     limits.LOG_SIZE.enforce(size)
-    opened = open_log(contract, TextIOWrapper(data, "utf-8", newline=""), options)
+    stream = TextIOWrapper(data, "utf-8", newline="")
+    check_reading(contract, stream, options)
+    opened = open_log(contract, stream, options)
     return judge(contract, opened.records, options), opened, lambda: data.tell() / size
 
 

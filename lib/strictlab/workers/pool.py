@@ -19,6 +19,7 @@ from strictlab.workers.worker import Job, Message
 WORKERS = 4
 CHARACTERS_A_SECOND = 100_000
 MEMORY_FACTOR = 12
+UNPACKING_FACTOR = 20
 PROGRESS_SECONDS = 0.2
 _T = TypeVar("_T")
 OnProgress = Callable[[float], None]
@@ -202,6 +203,9 @@ def limits_for(arguments: tuple[Any, ...]) -> tuple[limits.Limit, limits.Limit]:
 def _characters(argument: object) -> int:
     if isinstance(argument, tuple):
         return sum(map(_characters, argument))
+    if isinstance(argument, bytes):
+        # An uploaded file is often compressed.
+        return min(UNPACKING_FACTOR * len(argument), limits.LOG_SIZE.maximum)
     return len(argument) if isinstance(argument, str) else 0
 
 

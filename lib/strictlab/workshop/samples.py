@@ -79,9 +79,8 @@ def for_new_log(workspace: Workspace, old_log: str) -> Workspace:
     """The trust that was put in one log, by a sample or by the user, does not pass to the log that replaces it."""
     if _is_edit(workspace.outputs, old_log):
         return workspace
-    return replace(
-        workspace, example_for_log=False, group_by="", layout="auto" if is_sample_log(old_log) else workspace.layout
-    )
+    layout = "auto" if is_sample_log(old_log) else workspace.layout
+    return replace(workspace, example_for_log=False, group_by="", layout=layout, log_notes=())
 
 
 def is_sample_log(log: str) -> bool:

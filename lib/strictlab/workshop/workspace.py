@@ -88,6 +88,8 @@ class Workspace:
     output: str = ""
     output_is: str = "auto"
     outputs: str = ""
+    log_notes: tuple[str, ...] = ()
+    """What was assumed when the log's file was turned into text."""
     layout: str = "auto"
     columns: str = ""
     group_by: str = ""

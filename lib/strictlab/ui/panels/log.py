@@ -5,11 +5,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from strictlab.errors import StrictlabError
 from strictlab.gates.metrics import figures
+from strictlab.gates.misreading import Misread
 from strictlab.gates.stages import STAGES
 from strictlab.jsondata.values import clip, count
 from strictlab.ui import state, widgets, workers
 from strictlab.ui.markup import banner, heading, jump, note, show, tag
-from strictlab.ui.panels import log_charts
+from strictlab.ui.panels import log_charts, log_fields
 from strictlab.ui.panels.log_charts import STAGE_NAMES
 from strictlab.ui.panels.log_rows import editable, show_rows
 from strictlab.ui.panels.pipeline import offer_shape
@@ -33,6 +34,9 @@ def show_log(answer: DeltaGenerator) -> None:
     with answer:
         try:
             view = workers.run_with_progress(log_view, *job)
+        except Misread as misread:
+            log_fields.offer_reading(misread)
+            return
         except StrictlabError:
             # The fault may be the field itself, so there must be a way to drop it.
             _group_menu({})
@@ -40,6 +44,8 @@ def show_log(answer: DeltaGenerator) -> None:
         _headline(view)
         log_charts.funnel(view.summary)
         with st.container():
+            if view.may_be_records:
+                log_fields.offer_records()
             offer_shape(view.better_shape, is_log=True)
         grouping = view.summary.grouping
         with st.container(horizontal=True, vertical_alignment="bottom"):

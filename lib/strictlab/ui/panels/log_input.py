@@ -3,6 +3,8 @@
 import streamlit as st
 
 from strictlab.ui import editors, state, widgets
+from strictlab.ui.markup import note, show
+from strictlab.ui.panels import log_fields
 from strictlab.ui.panels.pipeline import SHAPES
 
 _LAYOUTS = {
@@ -17,6 +19,9 @@ _LAYOUTS = {
 
 def inputs() -> None:
     editors.log(height=146)
+    notes = state.current().log_notes
+    with st.container():
+        show(note(" ".join(notes)) if notes else None)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         widgets.choice("menu", "layout", "Read the log as", _LAYOUTS, width=200)
         shapes = {"same": "The same as for the output"} | SHAPES
@@ -24,5 +29,6 @@ def inputs() -> None:
         hint = "Lend the example's input, facts and principal to a log that has none. A log's own are never replaced."
         widgets.entry(st.toggle, "example_for_log", "Use the rules' example for the log", help=hint)
     if state.current().layout == "records":
-        hint = "Only if yours differ, as in output=completion, model=engine"
-        editors.editor("columns", "Column names", height=36, hint=hint)
+        hint = "The menus below fill this in. A name can be a path, as in output=choices.0.message.content"
+        editors.editor("columns", "Column names", height=72, hint=hint)
+        log_fields.menus()

@@ -1,0 +1,158 @@
+"""The objects or rows of a log of records, under the log's own names."""
+
+import json
+import math
+from collections.abc import Iterator
+from decimal import Decimal
+from io import StringIO
+from itertools import chain, islice
+from typing import NamedTuple, TextIO
+
+from jiter import from_json
+
+from strictlab import limits
+from strictlab.errors import InputError
+from strictlab.intake.columns import ANSWERS, Columns, match_names, spelt
+from strictlab.intake.csv_rows import HEADER_SEARCH, Row, find_header, read_table
+from strictlab.intake.fields import fields_in, listed
+from strictlab.intake.framing import CHUNK, Framing, all_lines, framing_of, items
+from strictlab.intake.notes import Notes
+from strictlab.intake.paths import Finder
+from strictlab.intake.wrappers import Walker, first_value, lists_in
+from strictlab.jsondata.syntax import NotJson, fenced, parse, parse_or
+from strictlab.jsondata.values import Json, clip, show, to_json
+
+WRAPPER_HEAD = limits.MB
+_BROKEN_WRAPPER = "The JSON around the records is broken or cut off here, so the rest of it was not read."
+
+
+class Entry(NamedTuple):
+    line: int
+    text: str
+    data: dict[str, Json]
+    fault: InputError | None = None
+
+
+class Entries(NamedTuple):
+    reading: str
+    entries: Iterator[Entry]
+    header: list[str] | None = None
+    """Only a table has one."""
+
+
+def has_column(data: Json, name: str) -> bool:
+    return isinstance(data, dict) and Finder(data).has(spelt(name, list(data)))
+
+
+def read_entries(stream: TextIO, columns: Columns, notes: Notes) -> Entries:
+    head = stream.read(CHUNK).lstrip("\ufeff")
+    if fence := fenced(head):
+        # A record's output is quoted, so a fence around the whole log is the user's and not the model's.
+        head = "\n" * head.count("\n", 0, fence[0]) + head[slice(*fence)]
+    path = dict(columns).get("records")
+    if _is_table(head, columns):
+        if path:
+            raise InputError("A table has no list of records inside it.", "Leave the field records unmapped.")
+        line, header, rows = read_table(all_lines(head, stream), columns, notes)
+        # The rows above the header are not judged, so the user is told where it is.
+        reading = f"as CSV with its header on line {line}" if line > 1 else "as CSV"
+        return Entries(reading, (_row_entry(row, header) for row in rows), header)
+    framing = framing_of(head, values_are_arrays=False)
+    if framing is Framing.ONE:
+        framing = {"[": Framing.ARRAY, "{": Framing.SEQUENCE}.get(head.lstrip()[:1], Framing.LINES)
+    if path is None and not _has_answers(head, framing, columns):
+        head += stream.read(WRAPPER_HEAD)
+        path = _list_with_answers(first_value(head), columns)
+    if path:
+        return Entries(f"in the list at {clip(path)}", (_entry(*each) for each in Walker(head, stream).items(path)))
+    return Entries(framing, (_entry(*each) for each in items(head, stream, framing)))
+
+
+def _is_table(head: str, columns: Columns) -> bool:
+    lines = head.lstrip().splitlines()[:HEADER_SEARCH] or [""]
+    if lines[0].startswith(("{", "[")):
+        return False
+    return find_header(head.splitlines(), columns) is not None or not any(line.startswith("{") for line in lines)
+
+
+def _has_answer(data: Json, columns: Columns) -> bool:
+    mapped = [theirs for ours, theirs in columns if ours in ANSWERS]
+    return any(has_column(data, name) for name in mapped or ANSWERS)
+
+
+def _has_answers(head: str, framing: Framing, columns: Columns) -> bool:
+    texts = islice(items(head, StringIO(), framing), 1_000)
+    return any(_has_answer(parse_or(text, None), columns) for _, text in texts)
+
+
+def _list_with_answers(wrapper: Json, columns: Columns) -> str | None:
+    if any(_has_answer(each, columns) for each in (wrapper if isinstance(wrapper, list) else [wrapper])):
+        return None
+    lists = lists_in(wrapper).items()
+    return next((path for path, found in lists if any(_has_answer(each, columns) for each in found)), None)
+
+
+def _entry(line: int, text: str | None) -> Entry:
+    if text is None:
+        return Entry(line, "", {}, InputError(_BROKEN_WRAPPER))
+    try:
+        data = parse(text)
+    except NotJson as error:
+        data = _without_nan(text) if error.code == "nan" else None
+        if data is None:
+            return Entry(line, text, {}, error)
+    if not isinstance(data, dict):
+        return Entry(line, text, {}, InputError("A record must be a JSON object."))
+    return Entry(line, text, data)
+
+
+def _without_nan(text: str) -> Json:
+    """Python writes NaN for a record's empty cell. Deeper in, it could be the model's, and stays a fault."""
+    try:
+        data = from_json(text.encode(), allow_inf_nan=True, catch_duplicate_keys=True)
+        gaps = [name for name, value in data.items() if isinstance(value, float) and not math.isfinite(value)]
+        exact = json.loads(text, parse_float=Decimal)
+        return parse(to_json(exact | dict.fromkeys(gaps)))
+    except (AttributeError, ArithmeticError, ValueError):
+        return None
+
+
+def _row_entry(row: Row, header: list[str]) -> Entry:
+    fault = row.fault
+    if len(row.cells) > len(header) and any(map(str.strip, row.cells[len(header) :])):
+        fault = f"The row has {len(row.cells)} cells, but the header has {len(header)}."
+    return Entry(row.line, row.text, dict(zip(header, row.cells, strict=False)), InputError(fault) if fault else None)
+
+
+def first_entries(entries: Iterator[Entry]) -> list[Entry]:
+    """Enough of them to stand for a header."""
+    first: list[Entry] = []
+    size = 0
+    while size < WRAPPER_HEAD and len(first) < 100 and (entry := next(entries, None)):
+        first.append(entry)
+        size += len(entry.text)
+    return first
+
+
+def check_columns(stream: TextIO, columns: Columns) -> None:
+    """Reads on until it has met every mapped name, since a field such as an error can be rare."""
+    _, entries, header = read_entries(stream, columns, Notes())
+    first = [entry.data for entry in first_entries(entries)]
+    mapped = dict(columns)
+    if header is not None:
+        first.append(dict.fromkeys(header))
+        names = match_names(tuple(header), columns)
+        if all(field not in names.read and field not in mapped for field in ANSWERS):
+            remedy = "Name that column, or map your own name onto it, as in output=completion."
+            raise InputError("The CSV has no header row with a column named output or response.", remedy, line=1)
+    if "records" in mapped and not first:
+        raise InputError(f"The log has no list of records at {show(mapped['records'])}.", "Check the path.")
+    missing = [
+        theirs.partition("=")[0].strip() if ours == "only" else theirs for ours, theirs in columns if ours != "records"
+    ]
+    for data in chain(first, (entry.data for entry in entries)):
+        missing = [name for name in missing if not has_column(data, name)]
+        if not missing:
+            return
+    if missing:
+        raise InputError(f"The log has no column named {show(missing[0])}.", listed(fields_in(first)))
