@@ -16,6 +16,7 @@ from strictlab import limits
 from strictlab.cli import main
 from strictlab.gates.batch import LogOptions, open_log
 from strictlab.gates.misreading import Misread, check_reading
+from strictlab.intake.cells import read_time
 from strictlab.intake.columns import column_names, columns_text
 from strictlab.intake.files import log_file, read_upload
 from strictlab.intake.logs import Layout
@@ -153,7 +154,7 @@ def test_records_that_are_left_out_are_counted():
 
 def test_only_an_output_is_suggested_and_never_a_reference_or_a_principal():
     record = {"gold": GOOD, "text": BAD, "user": {"limit": 1}}
-    assert misread(as_lines([record] * 5)).columns == (("output", "text"),)
+    assert misread(as_lines([record] * 5)).columns == (("output", "text"), ("expected", "gold"))
     assert misread(as_lines([record | {"text": "No"}] * 5)).columns is None
 
 
@@ -319,3 +320,34 @@ def test_the_page_keeps_saying_what_was_assumed_of_an_upload():
     assert ("1 of 2 pass." in text_of(app), 'Sheets not read: "Notes"' in text_of(app)) == (True, True)
     app = upload(app, "outputs", parquet())
     assert ("The Parquet file" in text_of(app), "Sheets" in text_of(app)) == (True, False)
+
+
+@pytest.mark.parametrize("key", ["correct_answer", "approved_answer"])
+def test_the_answer_key_is_never_suggested_as_the_output(key):
+    columns = dict(misread(as_lines([{"answer": BAD if n % 2 else GOOD, key: GOOD} for n in range(12)])).columns)
+    assert (columns["output"], columns.get("expected", key)) == ("answer", key)
+
+
+def test_the_steps_that_called_a_model_are_suggested_with_their_failures_and_finish_reasons():
+    calls = [{"run_type": "llm", "answer": GOOD, "meta": {"finish_reason": "length"}}] * 8
+    steps = [{"run_type": "llm", "error": "down"}, {"run_type": "chain", "answer": "{}"}]
+    columns = misread(as_lines(calls + steps)).columns
+    assert verdicts(as_lines(calls + steps), columns_text(columns)) == ["incomplete"] * 8 + ["provider_error"]
+
+
+@pytest.mark.parametrize(
+    ("record", "columns", "words"),
+    [
+        ({"output": GOOD, "meta": {"finish_reason": "length"}}, "", "finish_reason=meta.finish_reason"),
+        ({"answers": [GOOD, "No."]}, "output=answers.0", "Only the first item of answers"),
+    ],
+)
+def test_what_could_change_a_verdict_is_not_left_unread_in_silence(record, columns, words):
+    assert words in " ".join(read(as_lines([record] * 2), columns)[0].notices)
+
+
+@pytest.mark.parametrize(
+    ("text", "day"), [("3/4/2027 1:00:00 PM", 4), ("04.03.2027 13:00", 4), ("3/4/2027 13:00", None)]
+)
+def test_a_local_time_is_read_only_where_its_order_is_sure(text, day):
+    assert read_time(text) == (day and datetime(2027, 3, day, 13, tzinfo=UTC))

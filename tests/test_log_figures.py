@@ -148,7 +148,7 @@ def test_every_model_is_shown_largest_first_and_the_smallest_share_a_bar():
     view = view_of(records)
     labels = [each.label for each in view.summary.grouping.groups]
     assert labels == [*(f"m{size}" for size in range(14, 2, -1)), "(others)"]
-    assert view.rows_behind(("model", "passed", "(others)"), labels) == [0, 4, 8]
+    assert view.rows_behind(("group", "passed", "(others)"), labels) == [0, 4, 8]
     assert len(set(apart([f"{'x' * 30}{n}{'y' * 30}" for n in range(3)]))) == 3
 
 
@@ -303,3 +303,10 @@ def test_a_logs_own_ids_do_not_keep_the_example_from_it():
     rules = "example: {facts: {id: 1, paid: 5}}\nbusiness: [{code: paid, require: output.n <= facts.paid}]"
     *job, options = job_of([{"id": 7, "trace_id": "t", "output": OUTPUTS["passed"]}], rules=rules)
     assert log_view(*job, LogOptions(options.layout, use_example=True), print).summary.passed == 1
+
+
+def test_records_with_no_model_are_shown_and_a_stray_space_makes_no_group():
+    records = [{"model": model, "output": OUTPUTS["passed"]} for model in ("a", "a ", "b", None)]
+    grouping = view_of(records).summary.grouping
+    assert {each.label: each.records for each in grouping.groups} == {"a": 2, "b": 1, "(no value)": 1}
+    assert grouping.findings[-1] == "The comparison leaves out 1 record with no model."

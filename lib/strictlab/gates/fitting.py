@@ -23,15 +23,19 @@ _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _ANSWER_WORDS = frozenset(
     "output outputs response completion completions answer reply generation generations prediction choices".split()
 )
-_OTHER_WORDS = frozenset(
-    "input inputs prompt prompts request vars example examples expected reference gold golden truth ideal target "
-    "label labels assert assertion facts principal".split()
+_KEY_WORDS = frozenset("expected reference gold golden truth ideal correct right true desired solution".split())
+_OTHER_WORDS = _KEY_WORDS | frozenset(
+    "input inputs prompt prompts request vars example examples target label labels assert assertion facts "
+    "principal".split()
 )
 """What is under these can fit the schema, but the model did not write it."""
 USUAL_ENDINGS = {
     "model": ("model", "modelname", "modelid", "provider.id"),
     "cost": ("totalcost", "costusd"),
+    "finish_reason": ("finishreason", "stopreason"),
 }
+_KINDS_OF_CALL = ("generation", "llm")
+"""What tracing tools call the step in which a model answers."""
 
 
 class Fit:
@@ -68,9 +72,24 @@ class Fit:
             are_replies = holds_replies(values, self.form)
             if fits := self._fits(values, are_replies):
                 # A whole message is better than its text, since a later one may be a tool call or a refusal.
-                rank = (_ANSWER_WORDS.isdisjoint(words), -fits, not are_replies, field.path.count("."))
+                own = {word.lower() for word in _WORDS.findall(field.path.rpartition(".")[2])}
+                # Beside `answer`, a column such as `approved_answer` fits better, and is not the model's.
+                is_qualified = bool(own & _ANSWER_WORDS and own - _ANSWER_WORDS)
+                rank = (_ANSWER_WORDS.isdisjoint(words), is_qualified, -fits, not are_replies, field.path.count("."))
                 ranked.append((rank, field.path))
         return min(ranked)[-1] if ranked else None
+
+    def expected_in(self, sample: list[Json]) -> str | None:
+        """The answer key, if the log has one under another name than ours."""
+        for field in fields_in(sample):
+            words = {word.lower() for word in _WORDS.findall(field.path)}
+            if field.path.lower() == "expected":
+                return None
+            if words & _KEY_WORDS and self._fits(
+                [Finder(data).get(field.path) for data in sample[:_TRIED_ROWS]], False
+            ):
+                return field.path
+        return None
 
     def _fits(self, values: list[Json], are_replies: bool) -> int:
         fits = 0
@@ -107,18 +126,32 @@ def keys_in(text: str) -> set[str]:
 
 
 def other_columns(sample: list[Json], output: str) -> Iterator[tuple[str, str]]:
-    """The model and the cost, where they have other names. A trace also has steps that called no model."""
+    """The model, cost and finish reason, under other names. A trace also has steps that called no model."""
     finders = [Finder(data) for data in sample]
     paths = [each.path for each in fields_in(sample) if each.is_short and not each.path.startswith(f"{output}.")]
+    kind = _kind_of_the_calls(paths, finders)
+    if kind:
+        yield "only", kind
     for ours, endings in USUAL_ENDINGS.items():
         named = [path for path in paths if plain_name(path) == ours or plain_name(path).endswith(endings)]
         if not named:
             continue
         path = max(named, key=lambda each: (sum(is_selected(finder, each) for finder in finders), -len(each)))
-        if plain_name(path) != ours:
+        if plain_name(path) != plain_name(ours):
             yield ours, path
-        if ours == "model" and _marks_the_calls(path, finders):
+        if ours == "model" and not kind and _marks_the_calls(path, finders):
             yield "only", path
+
+
+def _kind_of_the_calls(paths: list[str], finders: list[Finder]) -> str | None:
+    """As in type=GENERATION, where the log also has steps of other kinds."""
+    for path in paths:
+        if plain_name(path).endswith(("type", "kind")):
+            kinds = {as_text(finder.get(path)) for finder in finders}
+            calls = [kind for kind in kinds if kind.lower() in _KINDS_OF_CALL]
+            if len(calls) == 1 and len(kinds) > 1:
+                return f"{path}={calls[0]}"
+    return None
 
 
 def _marks_the_calls(model: str, finders: list[Finder]) -> bool:

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from strictlab.gates.stages import OTHERS, PASSED, STAGES
 from strictlab.gates.statistics import LEVEL, Rate, p_text, p_value, percent, rate
-from strictlab.jsondata.values import clip
+from strictlab.jsondata.values import clip, count
 
 MAX_GROUPS = 12
 NO_VALUE = "(no value)"
@@ -57,6 +57,8 @@ def grouping_of(by: str, counts: Mapping[str, Counter[str]]) -> Grouping:
         if (p := p * len(layers)) < LEVEL:
             gap = _gap(more, fewer, stage, f"stops at {stage} more often than")
             findings.append(f"{gap}, which is unlikely to be chance ({p_text(p)}).")
+    if NO_VALUE in counts:
+        findings.append(f"The comparison leaves out {count(counts[NO_VALUE].total(), 'record')} with no {clip(by)}.")
     return Grouping(by, groups, findings)
 
 

@@ -96,8 +96,7 @@ class Tally:
         record, report, bars = row.record, row.report, []
         if record.model:
             bars.append(("model", stage, record.model))
-        if self._by:
-            bars.append(("group", stage, record.group or NO_VALUE))
+        bars.append(("group", stage, (record.group if self._by else record.model) or NO_VALUE))
         if report is None:
             return [*bars, ("cause", stage, "bad_line")]
         prefix = ""
@@ -118,10 +117,8 @@ class Tally:
                 self._unread_fields[name] = meant or self._unread_fields.get(name)
 
     def _grouping(self) -> Grouping | None:
-        if self._by:
-            return grouping_of(self._by, self._charts["group"].by_label) if self._stages else None
-        models = self._charts["model"].by_label
-        return grouping_of("model", models) if len(models) > 1 else None
+        is_wanted = bool(self._stages) if self._by else len(self._charts["model"].by_label) > 1
+        return grouping_of(self._by or "model", self._charts["group"].by_label) if is_wanted else None
 
     @cached_property
     def summary(self) -> Summary:

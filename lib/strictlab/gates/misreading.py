@@ -115,7 +115,9 @@ class _Search:
         """An output under this reading, if the reading fits."""
         with suppress(InputError):
             if self._misfits(Layout.RECORDS, columns) is None:
-                return next((each.text for each in self._records(Layout.RECORDS, columns) if self._is_like(each)), None)
+                alike = list(islice(filter(self._is_like, self._records(Layout.RECORDS, columns)), _TRIED_ROWS))
+                best = max(alike, key=lambda each: self.fit.is_valid(each.text, each.sent_to), default=None)
+                return best.text if best else None
         return None
 
     def _readings(self) -> Iterator[tuple[Columns, list[Json]]]:
@@ -131,7 +133,7 @@ class _Search:
             kept = tuple(
                 (ours, theirs)
                 for ours, theirs in mapped
-                if ours not in USUAL_ENDINGS or any(has_column(data, theirs) for data in sample)
+                if ours not in (*USUAL_ENDINGS, "expected") or any(has_column(data, theirs) for data in sample)
             )
             if path is None and self.options.layout is Layout.AUTO and sample and all(map(is_reply, sample)):
                 # Its rows say for themselves why they are in doubt.
@@ -141,6 +143,8 @@ class _Search:
             output = self.fit.output_in(sample)
             if output and self._is_a_log(sample, output):
                 found = dict((*place, ("output", output), *other_columns(sample, output)))
+                if expected := self.fit.expected_in(sample):
+                    found["expected"] = expected
                 yield tuple((found | dict(kept)).items()), sample
 
     def _is_a_log(self, sample: list[Json], output: str) -> bool:

@@ -13,6 +13,8 @@ _DECIMAL_COMMA = re.compile(r"0,\d+|\d+,(?:\d{1,2}|\d{4,})")
 _THOUSANDS = re.compile(r"\d{1,3}(?:(?:,\d{3})+\.\d+|(?:,\d{3}){2,})")
 _COUNT = re.compile(r"\d{5,19}(?:\.\d+)?(?:[eE]\+?\d{1,2})?|\d\.\d+[eE]\+?\d{1,2}", re.ASCII)
 _YEAR_FIRST = re.compile(r"(\d{4})/(\d\d?)/(\d\d?)")
+_LOCAL_TIMES = ("%m/%d/%Y %I:%M:%S %p", "%m/%d/%Y %I:%M %p", "%d.%m.%Y %H:%M:%S", "%d.%m.%Y %H:%M", "%d.%m.%Y")
+"""AM and PM go with the month first, and dots with the day first. With slashes alone, either could come first."""
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _SPREADSHEET_DAYS = (30_000, 80_000)
 _EPOCH_SECONDS = (1e8, 1e10)
@@ -38,12 +40,21 @@ def read_time(value: Json) -> datetime | None:
         return moment
     if date := _YEAR_FIRST.match(text):
         text = f"{date[1]}-{date[2]:0>2}-{date[3]:0>2}{text[date.end() :]}"
+    if not text[:4].isdigit():
+        text = _in_iso_form(text)
     with suppress(ValueError, OverflowError):
         moment = datetime.fromisoformat(text.removesuffix(" UTC"))
         moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
         # Programs write the years 1 and 9999 for a time that was never set.
         return moment if 1970 < moment.year < 2300 else None
     return None
+
+
+def _in_iso_form(text: str) -> str:
+    for written in _LOCAL_TIMES:
+        with suppress(ValueError):
+            return datetime.strptime(text, written).isoformat()
+    return text
 
 
 def _counted_time(number: float) -> datetime | None:

@@ -10,19 +10,22 @@ from strictlab.intake.columns import DATA, NUMBERS, TEXTS, Columns, match_names,
 from strictlab.intake.entries import Entry
 from strictlab.intake.fields import as_text
 from strictlab.intake.notes import Notes
-from strictlab.intake.paths import Finder, opened
+from strictlab.intake.paths import Finder, opened, prefixes
 from strictlab.intake.records import Record, bad_byte, unreadable
 from strictlab.intake.text import BAD_BYTE
 from strictlab.jsondata import syntax
 from strictlab.jsondata.values import Json, clip
 
 _LABELS = frozenset([*TEXTS, "id"])
+_TIME_HINT = " Write times as in 2027-01-31 14:05."
 
 
 class Filler:
     def __init__(self, columns: Columns, by: str | None, answers: Answers, notes: Notes, *, has_cells: bool) -> None:
         self.columns, self.by, self.answers, self.notes, self.has_cells = columns, by, answers, notes, has_cells
         self.only = dict(columns).get("only")
+        output = dict(columns).get("output", "")
+        self._lists = [path for path in prefixes(output) if f"{output}.".startswith(f"{path}.0.")]
 
     def records(self, entries: Iterable[Entry]) -> Iterator[Record]:
         for entry in entries:
@@ -40,13 +43,16 @@ class Filler:
         record.names = names = match_names(tuple(data), self.columns, self.by)
         record.unread = tuple(map(data.get, names.others))
         if names.group:
-            record.group = self._label(finder.get(names.group))
+            record.group = _trimmed(finder.get(names.group))
         fields = {ours: data[theirs] if theirs in data else finder.get(theirs) for ours, theirs in names.read.items()}
         self._describe(record, fields)
         if entry.fault:
             raise entry.fault
         if BAD_BYTE in entry.text:
             raise bad_byte()
+        for path in self._lists:
+            if finder.has(f"{path}.1"):
+                self.notes.tally(f"Only the first item of {clip(path)} was judged, in {{}} with more.", record.line)
         if self.has_cells:
             fields = {name: _cell_value(name, cell) if isinstance(cell, str) else cell for name, cell in fields.items()}
         for name in DATA:
@@ -65,15 +71,19 @@ class Filler:
             if value is None:
                 continue
             if name in _LABELS:
-                setattr(record, name, self._label(value))
+                setattr(record, name, _trimmed(value) if self.has_cells or name == "model" else label_of(value))
             elif name == "time" or name in NUMBERS:
                 read = read_time(value) if name == "time" else read_number(value)
                 setattr(record, name, read)
                 if read is None and label_of(value):
-                    self.notes.tally(f"The {name} of {{}} could not be read, and is left out.", record.line)
+                    self.notes.tally(
+                        f"The {name} of {{}} could not be read, and is left out.{_TIME_HINT if name == 'time' else ''}",
+                        record.line,
+                    )
 
-    def _label(self, value: Json) -> str | None:
-        return label_of(value.strip() if self.has_cells and isinstance(value, str) else value)
+
+def _trimmed(value: Json) -> str | None:
+    return label_of(value.strip() if isinstance(value, str) else value)
 
 
 def is_selected(finder: Finder, only: str) -> bool:

@@ -13,7 +13,7 @@ from strictlab.errors import InputError
 from strictlab.intake import records
 from strictlab.intake.answers import Answers
 from strictlab.intake.cells import read_time
-from strictlab.intake.columns import Columns, aside_names, field_named
+from strictlab.intake.columns import ANSWERS, Columns, aside_names, field_named, plain_name
 from strictlab.intake.csv_rows import find_header
 from strictlab.intake.entries import check_columns, first_entries, read_entries
 from strictlab.intake.events import is_event_stream
@@ -103,9 +103,25 @@ def read_log(stream: TextIO, layout: Layout, columns: Columns, form: OutputForm,
     source = _Source(stream, layout, columns, form, by)
     reader = next(each for each in _READERS if layout in each.layouts and each.fits(source))
     log = reader.read(source)
+    if layout is Layout.RECORDS and (path := _unread_finish_reason(log, dict(columns))):
+        log.notes.say(f"{path} was not read, so a cut-off answer could pass. Map it with finish_reason={path}.")
     if by is not None:
         log = replace(log, records=_grouped(log.records, by, is_in_text=layout is not Layout.RECORDS))
     return log
+
+
+def _unread_finish_reason(log: Log, mapped: dict[str, str]) -> str | None:
+    """One that is nested, and is no part of an answer."""
+    if "finish_reason" in mapped:
+        return None
+    answers = tuple(f"{mapped.get(name, name)}.".lower() for name in ANSWERS)
+    paths = [
+        each.path
+        for each in fields_in(log.sample[:5])
+        if plain_name(each.path).endswith(("finishreason", "stopreason"))
+    ]
+    unread = [path for path in paths if not path.lower().startswith(answers)]
+    return unread[0] if unread and all("." in path for path in unread) else None
 
 
 def _grouped(found: Iterator[Record], by: str, *, is_in_text: bool) -> Iterator[Record]:

@@ -52,7 +52,7 @@ def show_log(answer: DeltaGenerator) -> None:
             show(heading(f"By {clip(grouping.by)}") if grouping else None)
             _group_menu(view.short_fields)
         if grouping:
-            log_charts.groups(view.summary, grouping, "group" if workspace.group_by else "model")
+            log_charts.groups(view.summary, grouping)
         _figures(view)
     if grouping:
         log_charts.rates(grouping)

@@ -52,7 +52,7 @@ def labels_in(summary: Summary, kind: str) -> list[str]:
     """Those that have a bar of their own, in a chart where the rest share one."""
     if kind == "tool":
         return list(_by_label(summary.tools))
-    return [each.label for each in summary.grouping.groups] if summary.grouping and kind in ("group", "model") else []
+    return [each.label for each in summary.grouping.groups] if summary.grouping and kind == "group" else []
 
 
 def funnel(summary: Summary) -> None:
@@ -71,17 +71,16 @@ def _legend(names: dict[str, str]) -> Markup:
     return tag("p.note.legend", keys)
 
 
-def groups(summary: Summary, grouping: Grouping, kind: str) -> None:
+def groups(summary: Summary, grouping: Grouping) -> None:
     counts = {each.label: {stage: rate.count for stage, rate in each.rates.items()} for each in grouping.groups}
-    show(tag("p", tag("strong", grouping.findings[0]), role="status"), _legend(_names_in(summary)))
-    charts.shares(counts, _names_in(summary), alt_text="Where each group's records stop", **_wiring(kind))
+    show(tag("div", [tag("p", each) for each in grouping.findings], role="status"), _legend(_names_in(summary)))
+    charts.shares(counts, _names_in(summary), alt_text="Where each group's records stop", **_wiring("group"))
 
 
 def rates(grouping: Grouping) -> None:
     headers = [clip(grouping.by, 40), "Records", *(STAGE_NAMES[stage] for stage in grouping.groups[0].rates)]
     aside = "Under each rate is the range that the true rate lies in, with 95% confidence."
-    findings = [tag("p", finding) for finding in grouping.findings[1:]]
-    show(heading("Where each group stops", aside), table(headers, map(_group_row, grouping.groups)), findings)
+    show(heading("Where each group stops", aside), table(headers, map(_group_row, grouping.groups)))
 
 
 def _group_row(group: Group) -> list[Content]:

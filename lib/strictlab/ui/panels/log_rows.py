@@ -51,7 +51,7 @@ def show_rows(view: LogView, job: Job) -> None:
     shown = _rows(view, job, numbers, (page - 1) * ROWS_PER_PAGE)
     walks = workers.remembered((rows_view, job, bar, page), partial(workers.execute, rows_view, job[0], shown, job[3]))
     with listing:
-        show(tag("div.rows", map(_row_markup, shown, walks)) if shown else None)
+        show(tag("div.rows", map(_row_markup, shown, walks, numbers[(page - 1) * ROWS_PER_PAGE :])) if shown else None)
 
 
 def _rows(view: LogView, job: Job, numbers: Sequence[int], start: int) -> list[Row]:
@@ -63,7 +63,7 @@ def _rows(view: LogView, job: Job, numbers: Sequence[int], start: int) -> list[R
     return workers.run(rows_at, *job, block, view.duplicates_among(block))[start - first :][:ROWS_PER_PAGE]
 
 
-def _row_markup(row: Row, walk: Walk | None) -> Markup:
+def _row_markup(row: Row, walk: Walk | None, number: int) -> Markup:
     record = row.record
     if walk is None:
         causes = ["cannot be read"]
@@ -76,7 +76,9 @@ def _row_markup(row: Row, walk: Walk | None) -> Markup:
         inside.append(note("Expected: ", tag("code", clip(to_json(record.expected), 600))))
     cause = ": ".join(filter(None, [row.report.tool if row.report else None, ", ".join(causes)]))
     names = dict.fromkeys(filter(None, [record.id or request_id_of(record), record.group, record.model]))
-    cells = [tag("span", f"Line {record.line:,}"), tag("span", STAGE_NAMES[row.stage]), tag("code", clip(cause, 100))]
+    # A log on one line has many records there.
+    place = f"Line {record.line:,}" if record.line > 1 or not number else f"Record {number + 1:,}"
+    cells = [tag("span", place), tag("span", STAGE_NAMES[row.stage]), tag("code", clip(cause, 100))]
     cells += [tag("span", " · ".join(clip(name, 64) for name in names)) if names else Markup()]
     cells += [tag("code.note", clip(record.text, 200))]
     return details(cells, inside, jump("outputs", editable(record.line), f"Go to line {record.line:,} of the log"))
