@@ -8,7 +8,10 @@ from strictlab import limits
 from strictlab.adapting.adaptation import Adaptation, adapt
 from strictlab.decoding.fitting import respelt
 from strictlab.decoding.grammar import Grammar, Whitespace, grammar_for
+from strictlab.decoding.guide import guide_to
 from strictlab.decoding.intent import read_intent, spell
+from strictlab.decoding.prompting import Question, answer
+from strictlab.decoding.real import load_model
 from strictlab.decoding.sampler import Sampling, Trace, sample
 from strictlab.decoding.scripted import Model, ScriptedModel
 from strictlab.decoding.vocabulary import embedded
@@ -91,12 +94,25 @@ def decode(
     *,
     tool: bool = False,
     mode: DecodeMode = DecodeMode.STRICT,
-    whitespace: Whitespace = Whitespace.COMPACT,
+    whitespace: Whitespace | None = None,
     forced: Sequence[int] = (),
-    model: Model | None = None,
+    model: Model | str | None = None,
+    examples: Sequence[tuple[str, str]] = (),
 ) -> Trace:
-    """Simulate a decode. With a target this follows its documented rules; it is not that vendor's decoder."""
+    """Simulate a decode. With a target this follows its documented rules; it is not that vendor's decoder.
+
+    `model` can name a real one, on the Hugging Face hub or in a folder. `intent` is then its prompt, and
+    `examples` are earlier prompts with their answers.
+    """
     sampling = Sampling(max_tokens, temperature, seed, forced)
     document = load(schema)
     wire = adapt(document, target, tool) if target else None
-    return Decoder(document, DecodeMode(mode), wire, Whitespace(whitespace)).run(intent, sampling, model)
+    if not isinstance(model, str):
+        if examples:
+            raise InputError("Only a real model reads examples.")
+        spacing = Whitespace(whitespace or Whitespace.COMPACT)
+        return Decoder(document, DecodeMode(mode), wire, spacing).run(intent, sampling, model)
+    # A real model that is denied its usual spaces also changes its values.
+    decoder = Decoder(document, DecodeMode(mode), wire, Whitespace(whitespace or Whitespace.FLEXIBLE))
+    guide = guide_to(load(decoder.wire.schema) if decoder.wire else document)
+    return answer(load_model(model), Question(intent, guide, examples), decoder.grammar, sampling)
