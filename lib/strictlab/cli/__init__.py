@@ -19,7 +19,7 @@ _FILE = "a file, or - for standard input"
 def main(argv: Sequence[str] | None = None) -> int:
     """The library loads only from here on, so that an early Ctrl-C is caught too."""
     words = list(sys.argv[1:] if argv is None else argv)
-    if not words or words[0].startswith(("--host", "--port", "--samples")):
+    if not words or words[0].startswith(("--host", "--port", "--samples", "--model")):
         words.insert(0, "serve")
     try:
         with guarded_output():
@@ -109,6 +109,9 @@ def _parser() -> ArgumentParser:
     serve.add_argument("--host", default="localhost")
     serve.add_argument("--port", type=int, default=8501)
     serve.add_argument("--samples", metavar="DIR", help="a folder of your own samples and lessons")
+    serve.add_argument(
+        "--model", metavar="NAME", help="a small real model for Decode, from the Hugging Face hub or a folder"
+    )
 
     check = commands.add_parser("check", help="list what each vendor refuses or leaves unenforced")
     check.add_argument("file", metavar="FILE", nargs="+", help=f"{_FILE}, or module:Class to import a Pydantic model")

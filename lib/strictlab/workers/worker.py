@@ -51,10 +51,10 @@ def _answer(job: Job, connection: Connection) -> bytes:
     except MemoryError:
         return pickle.dumps((Message.OUT_OF_MEMORY, None))
     except Exception as error:
-        return pickle.dumps((Message.ERROR, _for_the_visitor(error)))
+        return pickle.dumps((Message.ERROR, for_the_visitor(error)))
 
 
-def _for_the_visitor(error: Exception) -> StrictlabError:
+def for_the_visitor(error: Exception) -> StrictlabError:
     if isinstance(error, StrictlabError):
         return error
     if isinstance(error, RecursionError):
