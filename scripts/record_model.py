@@ -6,12 +6,14 @@ To record a part afresh, delete its files first.
 from argparse import ArgumentParser
 
 from scripts.recording.common import Recorder
+from scripts.recording.lessons import record_lessons
 from scripts.recording.logs import record_log
 from scripts.recording.shapes import record_shapes
 
 PARTS = {
     "refund": lambda recorder: record_log(recorder, "refund"),
     "ticket": lambda recorder: record_log(recorder, "ticket"),
+    "lessons": record_lessons,
     "shapes": record_shapes,
 }
 

@@ -4,13 +4,15 @@ import threading
 from collections import Counter, OrderedDict
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from strictlab.ui.markup import Tone
 from strictlab.views.marks import Mark
+from strictlab.views.source import Source
+from strictlab.workers.model_queue import Ticket
 from strictlab.workers.pool import OverLimit
 from strictlab.workshop.drafts import Drafts, LogStore
 from strictlab.workshop.history import History
@@ -30,6 +32,13 @@ class Frame:
     marks: dict[str, list[Mark]] = field(default_factory=dict)
     retries: int = 0
     """The number of Try again buttons so far."""
+
+
+class Asked(NamedTuple):
+    """The visitor's latest question to the real model, and the schema that it was about."""
+
+    ticket: Ticket
+    source: Source
 
 
 @dataclass
@@ -59,6 +68,7 @@ class Session:
     field_to_map: str = "id"
     """The field of a record whose column the Gates page offers to choose."""
     compares_large_schemas: bool = False
+    asked: Asked | None = None
     clicked_chart: str | None = None
     chart_revisions: Counter[str] = field(default_factory=Counter)
     """Raised to mount a chart afresh, which is the only way to clear its selection."""

@@ -3,7 +3,7 @@
 import gc
 from importlib import import_module
 
-_MODULES = ("views.vendors", "views.decode", "views.gates", "views.versions", "intake.yaml", "schema.faults")
+_MODULES = ("views.vendors", "views.real", "views.gates", "views.versions", "intake.yaml", "schema.faults")
 
 
 def warm_up() -> None:

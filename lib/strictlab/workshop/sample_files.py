@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from strictlab.errors import InputError
@@ -53,10 +53,14 @@ class LessonStep:
 
 @dataclass(frozen=True)
 class Sample:
-    name: str
+    folder: Path
     summary: str
     workspace: Workspace
     steps: tuple[LessonStep, ...]
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
 
     @property
     def workspaces(self) -> list[Workspace]:
@@ -95,13 +99,16 @@ def _read_sample(folder: Path) -> Sample:
     if "schema" not in texts:
         raise InputError(f"{folder}: This sample has no schema.json.")
     base = Workspace(sample=folder.name, layout="records", example_for_log=True).with_fields(texts)
+    if recorded := _file_of(folder, "recorded_log"):
+        # Its records have facts of their own.
+        base = replace(base, outputs=decode(recorded.read_bytes()), group_by="mode", example_for_log=False)
     if not (folder / LESSON).exists():
-        return Sample(folder.name, "", base, ())
+        return Sample(folder, "", base, ())
     with _blamed_on(folder / LESSON):
-        return _with_lesson(base, decode((folder / LESSON).read_bytes()))
+        return _with_lesson(folder, base, decode((folder / LESSON).read_bytes()))
 
 
-def _with_lesson(base: Workspace, text: str) -> Sample:
+def _with_lesson(folder: Path, base: Workspace, text: str) -> Sample:
     parsed = read_data(text)
     lesson = plain(parsed.value)
 
@@ -121,7 +128,7 @@ def _with_lesson(base: Workspace, text: str) -> Sample:
     for index, step in enumerate(lesson.get("steps", ())):
         workspace = opened(base, step.get("set", {}), f"/steps/{index}/set").with_fields({"step": index + 1})
         steps.append(LessonStep(step["title"], step["text"], workspace, step.get("expect", {})))
-    return Sample(base.sample, lesson.get("summary", ""), base, tuple(steps))
+    return Sample(folder, lesson.get("summary", ""), base, tuple(steps))
 
 
 def _file_of(folder: Path, stem: str) -> Path | None:

@@ -55,6 +55,7 @@ def for_new_schema(workspace: Workspace, example: str) -> Workspace:
         "rules": "",
         "next_schema": "",
         "prefix": "",
+        "prompt": "",
         "error": "",
         **dict.fromkeys(["output", "outputs", "intent"], example),
     }

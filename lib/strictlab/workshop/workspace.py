@@ -30,7 +30,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "log_sent_to": ("same", "none", *TARGETS),
     "layout": tuple(map(str, Layout)),
 }
-TEXT_FIELDS = ("schema", "next_schema", "rules", "output", "outputs", "intent", "value", "prefix", "columns", "error")
+TEXT_FIELDS = ("schema", "next_schema", "rules", "output", "outputs", "intent", "prompt", "value", "prefix", "columns", "error")
 """The fields that have an editor."""
 RANGES = {
     "step": (0, 1_000),
@@ -69,6 +69,8 @@ class Workspace:
     """A vendor's message about the schema."""
 
     intent: str = ""
+    prompt: str = ""
+    """For a real model."""
     decode_target: str = "none"
     decode_compare: str = "modes"
     decode_column: str = "strict"

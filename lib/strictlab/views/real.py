@@ -1,0 +1,120 @@
+"""A real model on the Decode page: its answers in each column, live or recorded, and what the gates make of them."""
+
+import json
+import zlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from itertools import takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+from strictlab import limits
+from strictlab.decoding.grammar import EngineStopped, Masker, Whitespace
+from strictlab.decoding.guide import guide_to
+from strictlab.decoding.modes import DecodeMode, Decoder
+from strictlab.decoding.prompting import Question, answer
+from strictlab.decoding.real import RealModel
+from strictlab.decoding.sampler import Finish, Sampling, Trace
+from strictlab.decoding.vocabulary import embedded
+from strictlab.gates.report import Report
+from strictlab.jsondata.values import Json
+from strictlab.schema.document import load
+from strictlab.views.decode import Setup, steps_of
+from strictlab.views.source import Source
+from strictlab.workshop.workspace import Workspace
+
+
+class Plan(NamedTuple):
+    """One column, as the model's process takes it."""
+
+    setup: Setup
+    schema: Json
+    guide: str
+
+
+class Answer(NamedTuple):
+    setup: Setup
+    text: str
+    finish: str
+    message: str
+    steps: list[Json]
+    forced: int = 0
+
+
+class Run(NamedTuple):
+    model: str
+    prompt: str
+    guide: str
+    answers: list[Answer]
+    date: str = ""
+    command: str = ""
+    """A recording has these two."""
+
+
+def plans_for(source: Source, setups: tuple[Setup, ...]) -> list[Plan]:
+    """A worker's job, so that a schema which takes for ever meets a worker's deadline, and never the model."""
+    subject, plans = source.subject(), []
+    for setup in setups:
+        document = load(subject.adapted(setup.target).schema) if setup.target else subject.document
+        if grammar := Decoder(document, setup.mode).grammar:
+            with suppress(EngineStopped):
+                Masker(grammar, embedded()).mask()
+        plans.append(Plan(setup, document.written(), guide_to(document)))
+    return plans
+
+
+def sampling_for(workspace: Workspace) -> Sampling:
+    return Sampling(min(workspace.max_tokens, limits.REAL_TOKENS.maximum), workspace.temperature, workspace.seed)
+
+
+def run_model(
+    model: RealModel,
+    plans: list[Plan],
+    prompt: str,
+    sampling: Sampling,
+    forced: dict[Setup, Sequence[str]],
+    on_token: Callable[[], None],
+) -> Run:
+    """`forced` has a column's first tokens, each as its bytes in Latin-1."""
+    vocabulary, answers = model.vocabulary, []
+    ids = {data.decode("latin-1"): token for token, data in enumerate(vocabulary.tokens)} if forced else {}
+    for setup, schema, guide in plans:
+        tokens = [ids[text] for text in takewhile(ids.__contains__, forced.get(setup, ()))]
+        grammar = Decoder(load(schema), setup.mode, None, Whitespace.FLEXIBLE).grammar
+        trace = answer(model, Question(prompt, guide), grammar, replace(sampling, forced=tokens), on_token)
+        answers.append(Answer(setup, trace.text, trace.finish, trace.message, steps_of(trace, vocabulary), len(tokens)))
+    return Run(model.name, prompt, plans[-1].guide, answers)
+
+
+def reports_for(source: Source, rules: str, endings: tuple[tuple[Setup, str, str, str], ...]) -> list[Report]:
+    """For each answer's setup, text, finish and message."""
+    contract, reports = source.contract(rules), []
+    for setup, text, finish, message in endings:
+        wire = source.subject().adapted(setup.target) if setup.target else None
+        reply = Trace(text, (), Finish(finish), message).reply
+        reports.append(contract.run(reply, sent_to=wire, **contract.rules.example))
+    return reports
+
+
+def fingerprint(workspace: Workspace) -> str:
+    """All that a recording depends on, so that none is shown for a schema or a prompt that it was not made with."""
+    return f"{zlib.crc32(json.dumps([workspace.schema, workspace.prompt]).encode()):08x}"
+
+
+def recorded_run(folder: Path, workspace: Workspace) -> Run | None:
+    """Of those for this schema and prompt, one with the same target and token limit, if there is one."""
+    made = [each for each in _recordings(folder) if each.get("for") == fingerprint(workspace)]
+    settings = [workspace.decode_target, workspace.max_tokens]
+    entry = max(made, key=lambda each: each["settings"] == settings, default=None)
+    if entry is None:
+        return None
+    answers = [Answer(Setup(DecodeMode(mode), target), *rest) for (mode, target), *rest in entry["answers"]]
+    return Run(entry["model"], workspace.prompt, entry["guide"], answers, entry["date"], entry["command"])
+
+
+@cache
+def _recordings(folder: Path) -> list[dict[str, Json]]:
+    path = folder / "recorded.json"
+    return list(json.loads(path.read_bytes()).values()) if path.exists() else []
