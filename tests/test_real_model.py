@@ -31,7 +31,9 @@ STRICT = Setup(DecodeMode.STRICT)
 
 
 def test_the_guide_says_in_words_what_the_schema_asks_for():
-    schema = closed(kind={"enum": ["a", "b"], "description": "Which."}, rows=array(SCHEMA), m=mapping(INTEGER), optional="m")
+    schema = closed(
+        kind={"enum": ["a", "b"], "description": "Which."}, rows=array(SCHEMA), m=mapping(INTEGER), optional="m"
+    )
     assert guide_to(load(schema)).splitlines()[1:] == [
         '- "kind": "a" or "b". Which.',
         '- "rows": a list, each item an object with these keys.',

@@ -21,10 +21,10 @@ LESSONS = [(sample, step) for sample in samples().values() for step in sample.st
 
 @pytest.mark.parametrize(("sample", "step"), LESSONS, ids=[step.title for _, step in LESSONS])
 def test_each_decode_lesson_has_a_recording_in_its_three_modes(sample, step):
-    run = recorded_run(sample.folder, step.workspace)
+    run = recorded_run(sample, step.workspace)
     assert tuple(each.setup for each in run.answers) == three_modes(target_or_none(step.workspace.decode_target))
     assert all([run.model, run.date, run.command, *(each.steps for each in run.answers)])
-    assert recorded_run(sample.folder, replace(step.workspace, schema="{}")) is None
+    assert recorded_run(sample, replace(step.workspace, schema="{}")) is None
 
 
 @pytest.mark.parametrize("name", ["refund", "ticket"])
@@ -32,8 +32,12 @@ def test_gates_opens_on_the_recorded_log_by_mode_and_strict_mode_empties_two_lay
     workspace = samples()[name].workspace
     records = [json.loads(line) for line in workspace.outputs.splitlines()]
     assert [each["id"] for each in records] == [each["id"] for each in logs._jobs(name)]
-    grouping = log_view(Source(workspace.schema), workspace.rules, workspace.outputs, workspace.log_options, print).summary.grouping
-    assert {each.label: each.records for each in grouping.groups} == dict.fromkeys(["prompt only", "JSON mode", "strict"], 52)
+    grouping = log_view(
+        Source(workspace.schema), workspace.rules, workspace.outputs, workspace.log_options, print
+    ).summary.grouping
+    assert {each.label: each.records for each in grouping.groups} == dict.fromkeys(
+        ["prompt only", "JSON mode", "strict"], 52
+    )
     stops = Counter({stage: rate.count for stage, rate in grouping.groups[-1].rates.items()})
     assert (stops["syntax"], stops["schema"], stops["business"] > 0) == (0, 0, True)
 

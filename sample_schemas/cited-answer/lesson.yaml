@@ -2,6 +2,12 @@ summary: An answer from a Chinese travel policy, with citations. The status deci
 opens_with:
   output: '{"version": "1.0", "status": "answered", "citations": [{"source": "travel-policy", "start_line": 2, "end_line": 2, "quote": "北京住宿每晚上限为 750 元"}], "amount": 600}'
   intent: '{"version": "1.0", "status": "answered", "citations": [{"source": "travel-policy", "start_line": 2, "end_line": 2, "quote": "北京住宿每晚上限为 750 元"}], "amount": "600"}'
+  prompt: |-
+    The source "travel-policy" has three lines:
+    差旅报销规定
+    北京住宿每晚上限为 750 元。
+    其他城市每晚上限为 600 元。
+    Answer from it, with a quote: 去北京出差，每晚住宿最多能报销多少？
   prefix: '{"version": "2'
 steps:
   - title: A grammar checks no facts

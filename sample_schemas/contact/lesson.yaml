@@ -2,6 +2,7 @@ summary: A contact with an optional field, a nullable one, an enum and a minimum
 opens_with:
   output: '{"name": "Ann", "age": -5, "role": "Admin", "email": null, "tags": []}'
   intent: '{"name": "Ann", "age": "30", "role": "Admin", "nickname": "A"}'
+  prompt: Make a contact for Ann, who is thirty and a moderator. Her friends call her A.
   prefix: '{"name": "Ren\u00e9e", "age": 3'
 steps:
   - title: One schema rarely fits all three
@@ -17,6 +18,7 @@ steps:
     set:
       page: decode
       intent: '{"name": "Ann", "age": -5, "role": "user", "email": null, "tags": []}'
+      prompt: Make a contact for Ann, a user whose age is on file as -5.
       decode_target: anthropic
     expect: {stopped_at: schema, code: minimum}
   - title: "Strict still fails: a cut-off"

@@ -2,6 +2,7 @@ summary: Recursion, a map, a tuple and a tagged union, which are the shapes that
 opens_with:
   output: '{"top": {"name": "Research", "lead": {"kind": "vacant", "badge": 17}, "office": ["North", 2], "headcount": {"engineer": 4}, "units": []}}'
   intent: '{"top": {"name": "Research", "lead": {"kind": "employee", "badge": 17}, "office": ["North", 2], "headcount": {"engineer": 4}, "units": []}}'
+  prompt: The top unit is Research, led by the employee with badge 17. It sits in the North building on floor 2, has 4 engineers and no units below it.
   prefix: '{"top": {"name": "Research", "lead": {"kind": "v'
 steps:
   - title: A map that is not emptied

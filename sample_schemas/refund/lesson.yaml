@@ -2,6 +2,7 @@ summary: A support agent's model proposes a refund. 80 is left on the order, and
 opens_with:
   output: '{"order_id": "A-17", "action": "refund", "amount": 120}'
   intent: 'Sure! {"order_id": "A-17", "action": "Refund", "amount": "40"}'
+  prompt: 'A customer writes: "The kettle in order A-17 leaks. Please refund 40 yuan." Decide what to do.'
   prefix: '{"order_id": "A-17", "action": "ref'
 steps:
   - title: JSON is not schema-valid JSON
@@ -24,7 +25,11 @@ steps:
     expect: {stopped_at: authorization, verdict: escalate}
   - title: A grammar bends a value
     text: The model wants 900. OpenAI's grammar holds the maximum of 500 by refusing the last digit, and 90 comes out.
-    set: {page: decode, intent: '{"order_id": "A-17", "action": "refund", "amount": 900}', decode_target: openai}
+    set:
+      page: decode
+      intent: '{"order_id": "A-17", "action": "refund", "amount": 900}'
+      prompt: 'A customer writes: "The bicycle in order A-17 never came. Please refund 900 yuan." Decide what to do.'
+      decode_target: openai
     expect: {stopped_at: business, changed: /amount}
   - title: Will version 2 break anyone?
     text: A new action breaks old consumers, and a lower maximum breaks stored data. Yuan to cents breaks no validator at all.

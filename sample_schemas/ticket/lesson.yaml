@@ -2,6 +2,7 @@ summary: A ticket is labelled, with evidence that must occur in the ticket itsel
 opens_with:
   output: '{"reason": "A double charge.", "label": "billing", "evidence": "billed two times"}'
   intent: '{"reason": "A double charge.", "label": "payments", "evidence": "charged twice"}'
+  prompt: 'Label this support ticket: "I was charged twice for my March invoice. Please fix it."'
   prefix: '{"label": "billing", "reason": "A double charge.", "evidence": null}'
 steps:
   - title: A forced choice
@@ -10,6 +11,7 @@ steps:
       page: decode
       schema: '{"type": "object", "properties": {"answer": {"enum": ["yes", "no"]}}, "required": ["answer"], "additionalProperties": false}'
       intent: '{"answer": "unsure"}'
+      prompt: Is my neighbour's cat asleep right now?
       prefix: '{"answer": "un'
       rules: ""
       output: '{"answer": "unsure"}'
@@ -23,6 +25,7 @@ steps:
       page: decode
       schema: '{"type": "object", "properties": {"answer": {"enum": ["yes", "no", "unknown"]}}, "required": ["answer"], "additionalProperties": false}'
       intent: '{"answer": "unknown"}'
+      prompt: Is my neighbour's cat asleep right now?
       prefix: '{"answer": "un'
       rules: ""
       output: '{"answer": "unsure"}'

@@ -22,7 +22,9 @@ def record_lessons(recorder: Recorder) -> None:
             if not workspace.prompt or any(made_for.items() <= each.items() for each in done):
                 continue
             plans = plans_for(Source(workspace.schema), three_modes(target_or_none(workspace.decode_target)))
-            run = run_model(load_model(recorder.model), plans, workspace.prompt, sampling_for(workspace), {}, lambda: None)
+            run = run_model(
+                load_model(recorder.model), plans, workspace.prompt, sampling_for(workspace), {}, lambda: None
+            )
             recorder.label(path, title, made_for | {"guide": run.guide, "answers": _rounded(run.answers)})
             print(f"{sample.name}, {title}: {[each.text for each in run.answers]}", flush=True)
 

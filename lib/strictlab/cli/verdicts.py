@@ -78,10 +78,17 @@ def _print_summary(summary: Summary) -> None:
     say(f"{passed} Stopped at: {stops}." if stops else passed)
     if summary.records > 1:
         for title, counts in (("causes", summary.causes), ("fields", summary.fields)):
-            tops = [f"{label} {n:,}{' not as expected' if stage == EXPECTED else ''}" for stage, label, n in counts[:5]]
+            tops = [f"{label} {n:,}{_whose(stage, title)}" for stage, label, n in counts[:5]]
             if tops:
                 say(f"Top {title}: {', '.join(tops)}.")
         say("; ".join(f"{label}: {value}" for label, value in figures(summary).items()) + ".")
+
+
+def _whose(stage: str, title: str) -> str:
+    """A cause belongs to one stage, but a field can fail at several."""
+    if title == "causes":
+        return ""
+    return " not as expected" if stage == EXPECTED else f" at {stage}"
 
 
 def _print_accuracy(accuracy: list[FieldAccuracy]) -> None:

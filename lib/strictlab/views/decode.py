@@ -15,7 +15,7 @@ from strictlab.decoding.modes import DecodeMode, Decoder
 from strictlab.decoding.prefix import PrefixCheck, check_prefix, check_vendor_prefix
 from strictlab.decoding.reasons import ABOUT_CONTENT
 from strictlab.decoding.sampler import Finish, Sampling, Trace
-from strictlab.decoding.vocabulary import embedded
+from strictlab.decoding.vocabulary import Vocabulary, embedded
 from strictlab.errors import CannotAdapt, InputError
 from strictlab.gates.batch import LogOptions, open_log
 from strictlab.gates.contract import Contract
@@ -94,7 +94,7 @@ def decode_view(
             continue
         lane, taken = _run(contract, decoder, intent, settings.sampling, forced if setup == chosen else ())
         if setup == chosen:
-            steps, forced_count, marks = _steps(lane.trace), taken, _marks(intent, lane.differences)
+            steps, forced_count, marks = steps_of(lane.trace, embedded()), taken, _marks(intent, lane.differences)
         columns.append(Column(setup, replace(lane, trace=replace(lane.trace, steps=())), len(lane.trace.steps)))
     return DecodeView(columns, steps, forced_count, marks, bool(contract.rules.example), contract.document.caveat)
 
@@ -114,9 +114,9 @@ def _run(
     return run_lane(contract, decoder, intent, sampling, contract.rules.example), 0
 
 
-def _steps(trace: Trace) -> list[Json]:
+def steps_of(trace: Trace, vocabulary: Vocabulary) -> list[Json]:
     def spelt(token: int) -> str:
-        return embedded().tokens[token].decode("latin-1")
+        return vocabulary.tokens[token].decode("latin-1")
 
     return [
         {

@@ -5,9 +5,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from itertools import takewhile
-from pathlib import Path
 from typing import NamedTuple
 
 from strictlab import limits
@@ -23,6 +21,7 @@ from strictlab.jsondata.values import Json
 from strictlab.schema.document import load
 from strictlab.views.decode import Setup, steps_of
 from strictlab.views.source import Source
+from strictlab.workshop.sample_files import Sample
 from strictlab.workshop.workspace import Workspace
 
 
@@ -103,18 +102,12 @@ def fingerprint(workspace: Workspace) -> str:
     return f"{zlib.crc32(json.dumps([workspace.schema, workspace.prompt]).encode()):08x}"
 
 
-def recorded_run(folder: Path, workspace: Workspace) -> Run | None:
+def recorded_run(sample: Sample, workspace: Workspace) -> Run | None:
     """Of those for this schema and prompt, one with the same target and token limit, if there is one."""
-    made = [each for each in _recordings(folder) if each.get("for") == fingerprint(workspace)]
+    made = [each for each in sample.recordings.values() if each.get("for") == fingerprint(workspace)]
     settings = [workspace.decode_target, workspace.max_tokens]
     entry = max(made, key=lambda each: each["settings"] == settings, default=None)
     if entry is None:
         return None
     answers = [Answer(Setup(DecodeMode(mode), target), *rest) for (mode, target), *rest in entry["answers"]]
     return Run(entry["model"], workspace.prompt, entry["guide"], answers, entry["date"], entry["command"])
-
-
-@cache
-def _recordings(folder: Path) -> list[dict[str, Json]]:
-    path = folder / "recorded.json"
-    return list(json.loads(path.read_bytes()).values()) if path.exists() else []

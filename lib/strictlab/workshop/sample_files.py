@@ -1,8 +1,10 @@
 """Read a folder of samples, and name the file and the line of any fault in one."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from strictlab.errors import InputError
@@ -61,6 +63,22 @@ class Sample:
     @property
     def name(self) -> str:
         return self.folder.name
+
+    @cached_property
+    def recordings(self) -> dict[str, dict[str, Json]]:
+        """What scripts/record_model.py made for it."""
+        path = self.folder / "recorded.json"
+        return json.loads(path.read_bytes()) if path.exists() else {}
+
+    @property
+    def origin_of_log(self) -> str:
+        made = self.recordings.get("log")
+        if made is None:
+            return "The sample's outputs are constructed, not measured from a model."
+        return (
+            f"These are the answers of {made['model']}, a very small model, on {made['date']}. "
+            "The prompts and the expected values were written by a model too."
+        )
 
     @property
     def workspaces(self) -> list[Workspace]:

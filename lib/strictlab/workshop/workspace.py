@@ -30,7 +30,19 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "log_sent_to": ("same", "none", *TARGETS),
     "layout": tuple(map(str, Layout)),
 }
-TEXT_FIELDS = ("schema", "next_schema", "rules", "output", "outputs", "intent", "prompt", "value", "prefix", "columns", "error")
+TEXT_FIELDS = (
+    "schema",
+    "next_schema",
+    "rules",
+    "output",
+    "outputs",
+    "intent",
+    "prompt",
+    "value",
+    "prefix",
+    "columns",
+    "error",
+)
 """The fields that have an editor."""
 RANGES = {
     "step": (0, 1_000),

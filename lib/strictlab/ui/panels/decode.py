@@ -33,7 +33,7 @@ from strictlab.views.source import RulesError, SchemaError
 from strictlab.workshop.workspace import CHOICES, RANGES, Workspace, target_or_none
 
 MAX_DIFFERENCES = 12
-_MODES = {
+MODES = {
     DecodeMode.PROMPT: ("Prompt only", "any text"),
     DecodeMode.JSON: ("JSON mode", "any JSON"),
     DecodeMode.STRICT: ("Strict mode", "the schema"),
@@ -60,7 +60,7 @@ _SIMULATION = (
 )
 
 
-def _setups() -> dict[str, Setup]:
+def setups() -> dict[str, Setup]:
     """The columns, by the names that `decode_column` takes."""
     now = state.current()
     if now.decode_compare == "vendors":
@@ -68,20 +68,20 @@ def _setups() -> dict[str, Setup]:
     return {str(setup.mode): setup for setup in three_modes(target_or_none(now.decode_target))}
 
 
-def _chosen() -> Setup:
-    setups = _setups()
-    return setups.get(state.current().decode_column) or list(setups.values())[-1]
+def chosen_setup() -> Setup:
+    columns = setups()
+    return columns.get(state.current().decode_column) or list(columns.values())[-1]
 
 
 def _title(setup: Setup) -> str:
     if setup.target and state.current().decode_compare == "vendors":
         return TARGETS[setup.target].label
-    return _MODES[setup.mode][0]
+    return MODES[setup.mode][0]
 
 
 def _settings() -> Settings:
     now = state.current()
-    return Settings(tuple(_setups().values()), now.whitespace, now.max_tokens, now.temperature, now.seed)
+    return Settings(tuple(setups().values()), now.whitespace, now.max_tokens, now.temperature, now.seed)
 
 
 def _stop_forcing(before: Workspace) -> None:
@@ -89,7 +89,7 @@ def _stop_forcing(before: Workspace) -> None:
 
 
 def _choose_a_column(before: Workspace) -> None:
-    names = list(_setups())
+    names = list(setups())
     wanted = before.decode_target if state.current().decode_compare == "vendors" else str(DecodeMode.STRICT)
     state.update(decode_column=wanted if wanted in names else names[0], forced=())
 
@@ -118,7 +118,7 @@ def controls() -> None:
 
 
 def results() -> None:
-    now, chosen = state.current(), _chosen()
+    now, chosen = state.current(), chosen_setup()
     if not now.intent.strip() and now.schema.strip():
         show(banner("info", "Type what the model means to say", jump("intent", 1, "Go to the text")))
         return
@@ -152,7 +152,7 @@ def _headline(column: Column) -> Markup:
 
 def _column(column: Column, position: int, *, is_chosen: bool) -> None:
     setup, lane = column.setup, column.lane
-    allows = f"allows {_MODES[setup.mode][1]}" if state.current().decode_compare == "modes" else None
+    allows = f"allows {MODES[setup.mode][1]}" if state.current().decode_compare == "modes" else None
     title = heading(_title(setup), allows)
     if lane is None:
         show(title, tag("div.outcome", symbol("bad"), column.fault, tabindex="0"))
@@ -209,7 +209,7 @@ def _token_strip(view: DecodeView, column: Column) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center", key="decode_strip_bar"):
         show(heading("Token by token", f"the first {MAX_STEPS_SHOWN:,}" if column.tokens > MAX_STEPS_SHOWN else ""))
-        titles = {name: _title(setup) for name, setup in _setups().items()}
+        titles = {name: _title(setup) for name, setup in setups().items()}
         widgets.choice("tabs", "decode_column", "Whose tokens to show", titles, _stop_forcing)
     differences = column.lane.differences[:MAX_DIFFERENCES] if column.lane else ()
     changes = [(each.step, f"{each.pointer or 'The value'} was {each.kind}.", each.cause) for each in differences]
@@ -230,7 +230,7 @@ def experiments() -> None:
 
 
 def _prefix_box() -> None:
-    now, chosen = state.current(), _chosen()
+    now, chosen = state.current(), chosen_setup()
     strict = chosen if chosen.mode is DecodeMode.STRICT else _settings().setups[-1]
     box, answer = st.columns([5, 7], gap="medium", vertical_alignment="center")
     with box:

@@ -19,7 +19,6 @@ from strictlab.workshop.samples import samples
 
 _LACKS_EXAMPLE = "Some records have no facts or principal. To try them with stand-ins, turn on the rules' example."
 _VALID = "Valid means through gates 1 to 3. A stop at authorization is policy at work, so it is counted apart."
-_CONSTRUCTED = "The sample's outputs are constructed, not measured from a model."
 
 
 def show_log(answer: DeltaGenerator) -> None:
@@ -87,11 +86,11 @@ def _headline(view: LogView) -> None:
 
 
 def _figures(view: LogView) -> None:
-    is_sample = any(each.workspace.outputs == state.current().outputs for each in samples().values())
+    origins = [each.origin_of_log for each in samples().values() if each.workspace.outputs == state.current().outputs]
     notices = [*view.notices, _LACKS_EXAMPLE] if view.lacks_example else view.notices
     cards = (tag("div.figure", tag("strong", text), note(label)) for label, text in figures(view.summary).items())
     show(
         note(" ".join([view.reading, *notices]), " ", jump("outputs", editable(1), "Go to the log")),
         tag("div.figures", cards),
-        note(f"{_VALID} {_CONSTRUCTED}" if is_sample else _VALID),
+        note(" ".join([_VALID, *origins[:1]])),
     )

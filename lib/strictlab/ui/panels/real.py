@@ -7,7 +7,6 @@ from functools import partial
 import streamlit as st
 
 from strictlab import limits
-from strictlab.decoding.modes import DecodeMode
 from strictlab.errors import StrictlabError
 from strictlab.gates.report import Report
 from strictlab.jsondata.values import clip, count
@@ -72,7 +71,7 @@ def results() -> None:
         show(banner("bad", "The model gave no answer", str(asked.ticket.error)))
     elif asked and asked.ticket.result:
         _show(asked.ticket.result, queue)
-    elif (sample := samples().get(now.sample)) and (run := recorded_run(sample.folder, now)):
+    elif (sample := samples().get(now.sample)) and (run := recorded_run(sample, now)):
         _show(run, queue)
     elif queue is None:
         show(note("Some samples also have a real model's recorded answer. ", _OWN))
@@ -85,7 +84,11 @@ def _progress(queue: ModelQueue, asked: Asked) -> None:
         st.rerun()
     plans, _, sampling, _ = ticket.arguments
     ahead = queue.ahead_of(ticket)
-    words = f"Waiting behind {count(ahead, 'question')}" if ahead else f"The model has written {count(ticket.tokens, 'token')}"
+    words = (
+        f"Waiting behind {count(ahead, 'question')}"
+        if ahead
+        else f"The model has written {count(ticket.tokens, 'token')}"
+    )
     st.progress(min(ticket.tokens / (len(plans) * sampling.max_tokens), 1.0), words)
 
 
@@ -95,12 +98,16 @@ def _title(setup: Setup) -> str:
 
 def _show(run: Run, queue: ModelQueue | None) -> None:
     origin = f"{_short(run.model)}, recorded on {run.date}" if run.date else _short(run.model)
-    told = details("What it was told of the schema", tag("div.code", run.guide), note(run.command) if run.command else None)
+    told = details(
+        "What it was told of the schema", tag("div.code", run.guide), note(run.command) if run.command else None
+    )
     show(heading("A real model", origin), tag("p", tag("b", "Prompt: "), clip(run.prompt, 600)), told)
     chosen = _chosen_among(run.answers)
     # The scripted model's results say what is wrong with the schema or the rules.
     with suppress(SchemaError, RulesError), st.container(key="real_columns"):
-        reports = workers.run(reports_for, state.source(), state.current().rules, tuple(each[:4] for each in run.answers))
+        reports = workers.run(
+            reports_for, state.source(), state.current().rules, tuple(each[:4] for each in run.answers)
+        )
         for position, (each, report) in enumerate(zip(run.answers, reports, strict=True)):
             with st.container(key=f"result_real{position}{'_chosen' if each is chosen else ''}"):
                 _column(each, report)
@@ -122,6 +129,11 @@ def _chosen_among(answers: list[Answer]) -> Answer:
 
 
 def _column(answer: Answer, report: Report) -> None:
-    problems = [tag("div.problem", f"{each.pointer}: " if each.pointer else None, each.message, title=each.message) for each in report.problems[:1]]
-    outcome = tag("div.outcome", tag("div", symbol(tone_of(report)), tag("strong", title_of(report))), problems, tabindex="0")
+    problems = [
+        tag("div.problem", f"{each.pointer}: " if each.pointer else None, each.message, title=each.message)
+        for each in report.problems[:1]
+    ]
+    outcome = tag(
+        "div.outcome", tag("div", symbol(tone_of(report)), tag("strong", title_of(report))), problems, tabindex="0"
+    )
     show(heading(_title(answer.setup)), tag("div.code", answer.text or " ", tabindex="0"), outcome)
