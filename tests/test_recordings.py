@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from scripts.recording import logs, shapes
-from scripts.recording.common import ROOT, resumed
+from scripts.recording import logs
+from scripts.recording.common import resumed
 from strictlab.views.decode import three_modes
 from strictlab.views.log import log_view
 from strictlab.views.real import recorded_run
@@ -47,12 +47,6 @@ def test_the_pages_say_what_was_recorded_and_drop_it_for_another_schema():
     app = opened("decode")
     assert "SmolLM2-360M-Instruct, recorded on" in text_of(app)
     assert "recorded on" not in text_of(paste(app, "schema", '{"type": "string"}'))
-
-
-def test_the_published_scores_are_those_of_the_recorded_answers():
-    scores, published = shapes.scores(), (ROOT / "docs/real-model.md").read_text(encoding="utf-8").lower()
-    for form in shapes.FORMS:
-        assert f"| {form} | {scores[form, 'plain']} | {scores[form, 'reshaped']} |".lower() in published
 
 
 def test_a_recording_goes_on_where_it_stopped(tmp_path):

@@ -20,7 +20,7 @@ steps:
         {"output": "{\"answer\": \"unsure\"}"}
     expect: {verdict: pass, changed: /answer, text: '{"answer":"no"}'}
   - title: Offer a way out
-    text: Now the model can say unknown, and its value is kept. The scripted model knows no meanings, so it replaces any other word, even "not sure", by spelling.
+    text: Now the model can say unknown, and its value is kept. The scripted model knows no meanings, so it replaces any other word, even "not sure", by spelling. The small real model below does not take the way out.
     set:
       page: decode
       schema: '{"type": "object", "properties": {"answer": {"enum": ["yes", "no", "unknown"]}}, "required": ["answer"], "additionalProperties": false}'
