@@ -3,6 +3,7 @@
 import json
 import sys
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import strictlab as sl
@@ -38,6 +39,13 @@ def doubling(levels, combine):
 
 def sample_schema(name):
     return sl.read_schemas(samples()[name].workspace.schema)[-1].schema
+
+
+def with_constructed_log(name):
+    """A sample with the log that meets every gate, where it would open on a recorded one."""
+    sample = samples()[name]
+    log = (sample.folder / "outputs.jsonl").read_text(encoding="utf-8")
+    return replace(sample.workspace, outputs=log, group_by="", example_for_log=True)
 
 
 def sample_contract(name):

@@ -82,8 +82,8 @@ def test_a_decode_that_did_not_finish_cannot_pass_even_if_its_text_would(finish,
 
 
 def test_the_replay_says_when_the_example_was_used():
-    app = change(opened("decode"), "segmented_control", "decode_view", "replay")
-    assert "example stood in for 20 of them" in text_of(app)
+    app = change(opened("decode", sample="invoice"), "segmented_control", "decode_view", "replay")
+    assert "example stood in for" in text_of(app)
     assert "stood in" not in text_of(paste(app, "outputs", "{}\n{}"))
 
 

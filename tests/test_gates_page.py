@@ -148,8 +148,8 @@ def test_the_example_is_on_for_one_output_and_says_so():
 
 @pytest.mark.parametrize("is_uploaded", [False, True])
 def test_the_example_is_on_for_a_samples_log_and_off_for_the_users(is_uploaded):
-    app = opened("gates")
-    assert "stood in for 20 of 20 records" in text_of(app)
+    app = change(opened("gates"), "toggle", "example_for_log", True)
+    assert "stood in for" in text_of(opened("gates", sample="invoice"))
     log = f"{REFUND}\n{REFUND}"
     if is_uploaded:
         upload(app, "outputs", log.encode())

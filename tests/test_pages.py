@@ -77,7 +77,7 @@ def test_many_tools_give_a_table_with_their_indices():
 
 def test_a_log_gives_charts_and_a_pasted_one_is_not_trusted_as_records():
     app = opened("gates")
-    assert ("6 of 20 pass" in text_of(app), len(app.get("vega_lite_chart"))) == (True, 4)
+    assert ("75 of 156 pass" in text_of(app), len(app.get("vega_lite_chart"))) == (True, 4)
     assert "may be a log of records" in text_of(paste(app, "outputs", '{"output": "{}"}\n' * 2))
     assert "cut off or damaged" in text_of(upload(app, "outputs", b"\x1f\x8b"))
     uploaded = upload(app, "outputs", b"{}\n" * 70_000)

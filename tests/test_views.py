@@ -9,11 +9,10 @@ from strictlab.views.gates import output_view
 from strictlab.views.log import export_view, log_view
 from strictlab.views.source import RulesError, Source
 from strictlab.views.versions import versions_view
-from strictlab.workshop.samples import samples
-from tests.builders import INTEGER, STRING, closed
+from tests.builders import INTEGER, STRING, closed, with_constructed_log
 from tests.vendor_fixtures import chat
 
-REFUND = samples()["refund"].workspace
+REFUND = with_constructed_log("refund")
 SOURCE = Source(REFUND.schema)
 SETTINGS = Settings(three_modes(None), "compact", 512, 0, 0)
 STRICT = SETTINGS.setups[-1]

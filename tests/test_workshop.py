@@ -32,7 +32,7 @@ def rows_of(workspace):
 
 @pytest.mark.parametrize("name", samples())
 def test_each_sample_stops_where_it_says_and_at_every_gate_that_it_sets_up(name):
-    rows, contract = rows_of(samples()[name].workspace), sample_contract(name)
+    rows, contract = rows_of(with_constructed_log(name)), sample_contract(name)
     assert [row.record.line for row in rows if not row.agrees] == []
     assert {row.stage for row in rows} >= {"syntax", "schema", "passed", *contract.rules.gates}
     assert contract.warnings == []
@@ -95,7 +95,8 @@ def test_trust_in_a_log_outlives_an_edit_but_not_a_replacement():
         changed = for_new_log(replace(workspace, outputs=log), workspace.outputs)
         return changed.layout, changed.example_for_log
 
-    assert after(REFUND, REFUND.outputs.replace("B-99", "C-1")) == ("records", True)
+    invoice = samples()["invoice"].workspace
+    assert after(invoice, invoice.outputs + '{"output": "{}"}') == ("records", True)
     assert after(REFUND, REFUND.outputs.splitlines()[0] + "\n{}\n{}") == ("auto", False)
     assert after(replace(REFUND, outputs="output\n1"), "output\n2") == ("records", False)
 
