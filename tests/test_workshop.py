@@ -18,7 +18,7 @@ from strictlab.views.vendors import Options, vendors_view
 from strictlab.workshop import links
 from strictlab.workshop.samples import for_new_log, for_new_schema, from_query, samples
 from strictlab.workshop.workspace import Workspace, target_or_none
-from tests.builders import STRING, closed, sample_contract
+from tests.builders import STRING, closed, sample_contract, with_constructed_log
 
 DATA = Path(__file__).parent / "data"
 REFUND = samples()["refund"].workspace
