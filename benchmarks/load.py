@@ -1,5 +1,6 @@
-"""A room on loopback: 30 Streamlit sessions edit every five seconds, while one more sends jobs that never end.
+"""A room on loopback: 30 visitors type, while one more has eight tabs of jobs that never end.
 
+A visitor sends a burst of edits, each a typing pause after the last one's result, and then rests.
 The sessions speak Streamlit's own WebSocket protocol. Thirty browsers would measure this machine instead.
 """
 
@@ -20,7 +21,10 @@ from strictlab import limits
 from tests.driving import server
 from tests.endless import ENDLESS, serving
 
-VISITORS, PAUSE, DURATION = 30, 5, 60
+VISITORS, ENDLESS_TABS, DURATION = 30, 8, 60
+EDITS_IN_A_BURST = (3, 6)
+# In seconds. The editor sends after 0.3 without a key, and typing a word comes before that.
+TYPING_PAUSE, REST = (0.3, 1.0), (3, 8)
 REFUND = (inputs.REFUND / "schema.json").read_text()
 EDITS = [
     ("", "schema", lambda marker: REFUND.replace('"note"', f'"{marker}"')),
@@ -71,23 +75,26 @@ async def session(url, page):
 
 async def visitor(url, number, end, times, errors):
     page, name, text_with = EDITS[number % len(EDITS)]
-    await asyncio.sleep(random.Random(number).uniform(0, PAUSE))
+    chance = random.Random(number)
+    await asyncio.sleep(chance.uniform(0, max(REST)))
     async with session(url, page) as tab:
-        while (started := time.monotonic()) < end:
-            marker = f"marker{number}x{len(times)}"
-            if marker not in await tab.run([(name, text_with(marker))]):
-                errors.append(marker)
-            times.append(time.monotonic() - started)
-            await asyncio.sleep(started + PAUSE - time.monotonic())
+        while time.monotonic() < end:
+            for _ in range(chance.randint(*EDITS_IN_A_BURST)):
+                marker, started = f"marker{number}x{len(times)}", time.monotonic()
+                if marker not in await tab.run([(name, text_with(marker))]):
+                    errors.append(marker)
+                times.append(time.monotonic() - started)
+                await asyncio.sleep(chance.uniform(*TYPING_PAUSE))
+            await asyncio.sleep(chance.uniform(*REST))
 
 
 async def nuisance(url, end):
-    ended = sent = 0
+    """Returns whether a limit ended each job."""
+    ended = []
     async with session(url, "gates") as tab:
         while time.monotonic() < end:
-            sent += 1
-            ended += "The job was ended" in await tab.run([("output", ENDLESS + " " * sent)])
-    return ended, sent
+            ended.append("The job was ended" in await tab.run([("output", ENDLESS + " " * len(ended))]))
+    return ended
 
 
 async def peak_memory(process, end):
@@ -97,7 +104,7 @@ async def peak_memory(process, end):
         with contextlib.suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]
             peak = max(peak, sum(each.memory_full_info().pss for each in family))
-        await asyncio.sleep(0.25)
+        await asyncio.sleep(1)
     return peak
 
 
@@ -107,13 +114,13 @@ async def main(url, process):
             pass
     end, times, errors = time.monotonic() + DURATION, [], []
     room = [visitor(url, number, end, times, errors) for number in range(VISITORS)]
-    peak, (ended, sent), *_ = await asyncio.gather(
-        peak_memory(psutil.Process(process.pid), end), nuisance(url, end), *room
-    )
+    tabs = asyncio.gather(*(nuisance(url, end) for _ in range(ENDLESS_TABS)))
+    peak, by_tab, *_ = await asyncio.gather(peak_memory(psutil.Process(process.pid), end), tabs, *room)
+    ended = [each for tab in by_tab for each in tab]
     print(
         f"{len(times)} edits by {VISITORS} visitors: median {1000 * percentile(times, 0.5):.0f} ms, "
         f"p95 {1000 * percentile(times, 0.95):.0f} ms, {len(errors)} errors, peak {peak / 1e6:.0f} MB. "
-        f"A limit ended {ended} of the nuisance's {sent} jobs."
+        f"A limit ended {sum(ended)} of the {len(ended)} endless jobs in {ENDLESS_TABS} tabs."
     )
 
 

@@ -13,7 +13,7 @@ import strictlab as sl
 from benchmarks.load import session
 from strictlab import limits
 from strictlab.workers.keeper import START_METHOD
-from strictlab.workers.pool import OverLimit, Pool, Unfinished, limits_for
+from strictlab.workers.pool import LOW_PRIORITY, OverLimit, Pool, Unfinished, limits_for
 from tests.driving import PATIENCE, server, wait_until
 from tests.endless import ENDLESS, limit_time, serving, spin
 
@@ -23,9 +23,9 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enfo
 @pytest.fixture(scope="module", params=sorted({START_METHOD, "spawn"}))
 def pool(request):
     """Windows and macOS spawn their workers, so that way is tested everywhere."""
-    started = Pool(2, request.param)
-    yield started
-    started.stop()
+    opened = Pool(2, request.param)
+    yield opened
+    opened.stop()
 
 
 @pytest.fixture(autouse=True)
@@ -60,6 +60,25 @@ def report_and_spin(report):
     spin()
 
 
+def wait_for_file(path, journal):
+    with journal.open("a") as file:
+        file.write(f"{os.getpid()}\n")
+    wait_until(path.exists)
+    return os.getpid()
+
+
+def started(journal):
+    return [int(pid) for pid in journal.read_text().split()]
+
+
+def threads_after_statistics():
+    was_loaded = "scipy.stats" in sys.modules
+    import scipy.stats
+
+    scipy.stats.fisher_exact([[1, 2], [3, 4]])
+    return was_loaded, psutil.Process().num_threads()
+
+
 def test_a_job_past_its_deadline_is_ended(pool, monkeypatch):
     worker = psutil.Process(pool.execute(os.getpid))
     limit_time(0, monkeypatch.setattr)
@@ -84,6 +103,43 @@ def test_others_go_on_beside_a_stuck_job_and_a_kill_is_not_blamed_on_memory(pool
     assert answers == list(range(20))
     assert type(stuck.exception()) is Unfinished
     assert "stopped before it had an answer" in str(stuck.exception())
+
+
+def test_long_jobs_give_way_to_a_quick_one_and_still_get_their_answers(journal, tmp_path):
+    pool, go = Pool(1), tmp_path / "go"
+    with ThreadPoolExecutor(4) as threads:
+        try:
+            long_jobs = [threads.submit(pool.execute, wait_for_file, go, journal) for _ in range(3)]
+            wait_until(lambda: len(started(journal)) == 3)
+            assert pool.execute(abs, -1) == 1
+            first, *others = started(journal)
+            assert [psutil.pid_exists(pid) for pid in (first, *others)] == [True, False, False]
+            assert not any(job.done() for job in long_jobs)
+            go.touch()
+            answers = {job.result() for job in long_jobs}
+        finally:
+            pool.stop()
+    assert (len(started(journal)), first in answers, answers & set(others)) == (5, True, set())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="priorities are lowered only on POSIX")
+def test_a_second_long_job_has_a_low_priority_that_no_later_job_inherits(pool, journal, tmp_path):
+    usual, go = psutil.Process().nice(), tmp_path / "go"
+    with ThreadPoolExecutor() as threads:
+        jobs = [threads.submit(pool.execute, wait_for_file, go, journal) for _ in range(2)]
+        wait_until(lambda: len(started(journal)) == 2)
+        workers = [psutil.Process(pid) for pid in started(journal)]
+        wait_until(lambda: LOW_PRIORITY in [worker.nice() for worker in workers])
+        kept, lowered = sorted(workers, key=psutil.Process.nice)
+        assert kept.nice() == usual
+        go.touch()
+    assert {job.result() for job in jobs} == {kept.pid, lowered.pid}
+    assert (has_ended(kept), has_ended(lowered)) == (False, True)
+
+
+@linux_only
+def test_scipy_is_loaded_before_any_job_and_starts_no_threads(pool):
+    assert pool.execute(threads_after_statistics) == (True, 1)
 
 
 def test_the_death_of_idle_processes_fails_no_job(pool):

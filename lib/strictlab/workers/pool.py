@@ -14,15 +14,16 @@ from typing import Any, TypeVar, cast
 from strictlab import limits
 from strictlab.errors import InputError
 from strictlab.workers.keeper import START_METHOD, Keeper
+from strictlab.workers.places import PROGRESS_SECONDS, OnProgress, Place, Places
 from strictlab.workers.worker import Job, Message
 
 WORKERS = 4
 CHARACTERS_A_SECOND = 100_000
 MEMORY_FACTOR = 12
 UNPACKING_FACTOR = 20
-PROGRESS_SECONDS = 0.2
+QUICK_SECONDS = 0.4
+LOW_PRIORITY = 10
 _T = TypeVar("_T")
-OnProgress = Callable[[float], None]
 
 
 class Unfinished(InputError):
@@ -33,11 +34,15 @@ class OverLimit(Unfinished):
     """A job used up its time or its memory."""
 
 
+class _GaveWay(Exception):
+    """A job ran long while every long place was taken."""
+
+
 class Pool:
     def __init__(self, size: int = WORKERS, start_method: str = START_METHOD) -> None:
         self._size = size
         self._start_method = start_method
-        self._places = threading.Semaphore(size)
+        self._places = Places(size)
         self._lock = threading.Lock()
         self._keeper: Keeper | None = None
         self._idle: list[_Worker] = []
@@ -61,27 +66,29 @@ class Pool:
         """With `on_progress`, the function gets one more argument, which it calls with the share that is done.
 
         The latest share is passed on a few times a second. If `on_progress` raises, the job is ended.
+        The function must be safe to run twice, since a job that gives way to others starts again.
         """
         deadline, memory = limits_for(arguments)
         job = Job(function, arguments, memory.maximum, reports_progress=on_progress is not None)
         show = on_progress or (lambda share: None)
-        while not self._places.acquire(timeout=PROGRESS_SECONDS):
-            show(0.0)
         try:
-            message, value = self._run(job, deadline, show)
-        finally:
-            self._places.release()
+            with self._places.held(show, is_long=False) as place:
+                message, value = self._run(job, deadline, show, place)
+        except _GaveWay:
+            with self._places.held(show, is_long=True) as place:
+                message, value = self._run(job, deadline, show, place)
         if message is Message.OUT_OF_MEMORY:
             raise _over(memory)
         if message is Message.ERROR:
             raise value
         return cast(_T, value)
 
-    def _run(self, job: Job, deadline: limits.Limit, show: OnProgress) -> tuple[Message, Any]:
+    def _run(self, job: Job, deadline: limits.Limit, show: OnProgress, place: Place) -> tuple[Message, Any]:
         worker, is_reusable = self._ready_worker(), False
         try:
-            message, value = worker.run(job, deadline, show)
-            is_reusable = message is not Message.OUT_OF_MEMORY
+            message, value = worker.run(job, deadline, show, lambda: self._make_way(worker, place))
+            # A priority cannot be raised again.
+            is_reusable = message is not Message.OUT_OF_MEMORY and not worker.has_low_priority
             return message, value
         except (EOFError, OSError):
             # Native code aborts when the cap refuses it memory. A kill from outside comes with another signal.
@@ -91,6 +98,15 @@ class Pool:
             raise Unfinished(reason, "What you typed is unchanged, so try again.") from None
         finally:
             self._release(worker, is_reusable)
+
+    def _make_way(self, worker: "_Worker", place: Place) -> None:
+        """A lone long job keeps its priority, so that other programs on the machine do not use up its time."""
+        if not self._places.move_to_long(place):
+            raise _GaveWay
+        with self._lock:
+            if any(other.is_running_long for other in self._busy):
+                worker.lower_priority()
+            worker.is_running_long = True
 
     def _ready_worker(self) -> "_Worker":
         """Pass over the workers that died while they were idle, which may be all of them and the keeper too."""
@@ -110,7 +126,7 @@ class Pool:
                 self._dismiss_keeper()
                 self._keeper = Keeper(self._start_method)
             try:
-                while len(self._idle) + len(self._busy) < self._size:
+                while not self._idle or len(self._idle) + len(self._busy) < self._size:
                     self._idle.insert(0, _Worker(self._keeper))
             except (EOFError, OSError):
                 self._dismiss_keeper()
@@ -123,7 +139,8 @@ class Pool:
     def _release(self, worker: "_Worker", is_reusable: bool) -> None:
         with self._lock:
             self._busy.remove(worker)
-            if is_reusable and worker.keeper is self._keeper:
+            worker.is_running_long = False
+            if is_reusable and worker.keeper is self._keeper and len(self._idle) < self._size:
                 self._idle.append(worker)
             else:
                 worker.close()
@@ -140,6 +157,8 @@ class _Worker:
     def __init__(self, keeper: Keeper) -> None:
         self.keeper = keeper
         self._pid, self._connection = keeper.start_worker()
+        self.is_running_long = False
+        self.has_low_priority = False
         self._has_greeted = False
         self._is_working = False
         self._ending = threading.Lock()
@@ -155,7 +174,9 @@ class _Worker:
         except (EOFError, OSError):
             return False
 
-    def run(self, job: Job, deadline: limits.Limit, show: OnProgress) -> tuple[Message, Any]:
+    def run(
+        self, job: Job, deadline: limits.Limit, show: OnProgress, on_running_long: Callable[[], None]
+    ) -> tuple[Message, Any]:
         self._is_working = True
         self._connection.send(job)
         started = shown = time.monotonic()
@@ -170,9 +191,18 @@ class _Worker:
             now = time.monotonic()
             if now - started >= deadline.maximum:
                 raise _over(deadline)
+            if now - started >= QUICK_SECONDS and not self.is_running_long:
+                on_running_long()
             if now - shown >= PROGRESS_SECONDS:
                 show(share)
                 shown = now
+
+    def lower_priority(self) -> None:
+        if sys.platform != "win32":
+            self.has_low_priority = True
+            # This is refused if the priority is lower already, or if the worker has just died.
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, self._pid, LOW_PRIORITY)
 
     def end(self) -> int | None:
         """Returns the exit code, to the first caller, if the keeper is there to tell it."""

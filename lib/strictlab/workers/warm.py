@@ -9,6 +9,8 @@ _MODULES = ("views.vendors", "views.real", "views.gates", "views.versions", "int
 def warm_up() -> None:
     for name in _MODULES:
         import_module(f"strictlab.{name}")
+    # The library loads this late, but a log with groups needs it, and no visitor should wait for it.
+    import_module("scipy.stats")
     import_module("strictlab.decoding.vocabulary").embedded()
     # A collection would write to every object, and forked workers would stop sharing their pages.
     gc.freeze()
