@@ -5,12 +5,12 @@ import re
 import warnings
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
 from strictlab import limits
 from strictlab.errors import InputError
+from strictlab.intake import javascript
 from strictlab.intake.fences import fenced_blocks
 from strictlab.jsondata import syntax
 from strictlab.jsondata.spans import Lines, Span, nearest_span, spans
@@ -24,8 +24,16 @@ _LEAD_IN = re.compile(
 )
 _LEAD_OUT = re.compile(r"(?:as const)?[;,]?\Z")
 _MEMBERS = re.compile(r'\s*"[^"\n]*"\s*:\s*(?:[{\[]|[^\n]*,[ \t]*$)', re.MULTILINE)
-_RELAXABLE = {"trailing_comma", "comment", "single_quotes", "unquoted_key", "invisible_character"}
-_JSON5_POSITION = re.compile(r"<string>:(\d+) (.*) at column (\d+)", re.DOTALL)
+_RELAXABLE = {
+    "trailing_comma",
+    "comment",
+    "single_quotes",
+    "unquoted_key",
+    "invisible_character",
+    "python_literal",
+    "bad_escape",
+    "unexpected_character",
+}
 
 
 class _Reading(NamedTuple):
@@ -135,44 +143,18 @@ def _bracketed(text: str) -> tuple[Json, str]:
         strict_error = error
     else:
         return value, "JSON"
-    if strict_error.code not in _RELAXABLE | {"python_literal", "bad_escape", "unexpected_character"}:
+    if strict_error.code not in _RELAXABLE:
         raise _broken(strict_error)
-    # Imported late, like YAML: plain JSON should not pay for either.
-    import json5
-
     try:
-        value = json5.loads(text, allow_duplicate_keys=False, parse_float=Decimal)
-    except RecursionError:
-        raise InputError(limits.NESTING.breach) from None
-    except (ValueError, ArithmeticError) as error:
-        relaxed_error = str(error)
-    else:
-        # JavaScript reads "\d" as "d", which would silently change a pattern.
-        if unknown := _unknown_escape(text):
-            raise _broken(syntax.NotJson.at(text, unknown, "bad_escape"))
-        return _as_data(value), "JSON with comments or JavaScript syntax"
-    if strict_error.code != "bad_escape" and (literal := _python_literal(text)):
-        return literal
-    if position := _JSON5_POSITION.fullmatch(relaxed_error):
-        line, column = int(position[1]), int(position[3])
-        if strict_error.code in _RELAXABLE and (line, column) > (
-            strict_error.line or 0,
-            strict_error.column or 0,
-        ):
-            raise InputError(f"This is broken JSON: {position[2]}.", line=line, column=column)
-    elif relaxed_error.startswith("Duplicate key"):
-        raise InputError(f"{relaxed_error}.", "Keep one.")
-    raise _broken(strict_error)
-
-
-def _unknown_escape(text: str) -> int | None:
-    for token in re.finditer(r"""//[^\n]*+|/\*.*?\*/|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'""", text, re.DOTALL):
-        if token[0].startswith("/"):
-            continue
-        for escape in re.finditer(r"\\(.)", token[0]):
-            if escape[1] not in "\"'\\/bfnrtuvx0":
-                return token.start() + escape.start()
-    return None
+        value = javascript.parse(text)
+    except syntax.NotJson as error:
+        if strict_error.code != "bad_escape" and (literal := _python_literal(text)):
+            return literal
+        raise _broken(error) from None
+    # JavaScript reads "\d" as "d", which would silently change a pattern.
+    if unknown := javascript.unknown_escape(text):
+        raise _broken(syntax.NotJson.at(text, unknown, "bad_escape"))
+    return value, "JSON with comments or JavaScript syntax"
 
 
 def _broken(error: syntax.NotJson) -> InputError:
