@@ -20,6 +20,7 @@ from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json, to_json
 from strictlab.lint.checker import faults, needs_adapting
 from strictlab.lint.findings import Severity, from_fact
+from strictlab.schema.collector import fewer_collections
 from strictlab.schema.document import Document, SchemaLike, load, made_document
 from strictlab.schema.graphs import Search
 from strictlab.schema.pruning import first_impossible
@@ -98,6 +99,7 @@ class Adaptation:
         return self._codec if self.needs_restore else None
 
 
+@fewer_collections()
 def adapt(schema: SchemaLike, target: str, tool: bool = False, keep_shape: bool = False) -> Adaptation:
     """With `keep_shape`, nothing is reshaped beyond null for an absent field, and each loss is listed."""
     table = target_named(target)

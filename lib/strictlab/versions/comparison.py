@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from strictlab.schema.collector import fewer_collections
 from strictlab.schema.document import Document, SchemaLike, load
 from strictlab.schema.examples import MAX_STEPS, Allowance
 from strictlab.schema.nodes import Node
@@ -35,6 +36,7 @@ class Comparison:
     """The keywords of the new schema that have no effect."""
 
 
+@fewer_collections()
 def compare(old: SchemaLike, new: SchemaLike) -> Comparison:
     before, after = load(old), load(new)
     altered = altered_nodes(before, after) if before.text != after.text else []

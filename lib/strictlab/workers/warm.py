@@ -3,6 +3,8 @@
 import gc
 from importlib import import_module
 
+from strictlab.schema.collector import OBJECTS_PER_COLLECTION
+
 _MODULES = ("views.vendors", "views.real", "views.gates", "views.versions", "intake.yaml", "schema.faults")
 
 
@@ -14,5 +16,4 @@ def warm_up() -> None:
     import_module("strictlab.decoding.vocabulary").embedded()
     # A collection would write to every object, and forked workers would stop sharing their pages.
     gc.freeze()
-    # A job makes many objects and keeps nearly all, so the default of 700 has it search them over and over.
-    gc.set_threshold(50_000)
+    gc.set_threshold(OBJECTS_PER_COLLECTION)

@@ -1,0 +1,52 @@
+"""Work grows in step with the schema. These tests count steps, and never time them."""
+
+import gc
+
+import pytest
+
+import strictlab as sl
+from benchmarks.inputs import schema_of_size
+from strictlab.schema.collector import OBJECTS_PER_COLLECTION, fewer_collections
+
+
+@pytest.fixture
+def thresholds():
+    before = gc.get_threshold()
+    gc.set_threshold(600, *before[1:])
+    yield gc.get_threshold()
+    gc.set_threshold(*before)
+
+
+@pytest.mark.parametrize("work", [lambda s: sl.adapt(s, "anthropic"), lambda s: sl.compare(s, s | {"required": []})])
+def test_a_large_schema_sets_off_few_collections(thresholds, work):
+    schema = schema_of_size(70_000)
+    work(schema)
+    before = sum(generation["collections"] for generation in gc.get_stats())
+    work(schema)
+    assert sum(generation["collections"] for generation in gc.get_stats()) - before < 10
+    assert gc.get_threshold() == thresholds
+
+
+def test_the_threshold_is_put_back_after_an_error(thresholds):
+    with pytest.raises(sl.InputError):
+        sl.adapt({"type": "strng"}, "openai")
+    assert gc.get_threshold() == thresholds
+
+
+def test_calls_that_overlap_as_in_threads_do_not_keep_the_threshold_raised(thresholds):
+    first, second = fewer_collections(), fewer_collections()
+    first.__enter__()
+    second.__enter__()
+    first.__exit__(None, None, None)
+    assert gc.get_threshold() == thresholds
+    second.__exit__(None, None, None)
+    assert gc.get_threshold() == thresholds
+
+
+@pytest.mark.parametrize("own", [0, 2 * OBJECTS_PER_COLLECTION])
+def test_the_programs_own_threshold_stays(thresholds, own):
+    with fewer_collections():
+        gc.set_threshold(own)
+    with fewer_collections():
+        assert gc.get_threshold()[0] == own
+    assert gc.get_threshold()[0] == own
