@@ -7,6 +7,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import strictlab as sl
 from benchmarks import inputs
 from benchmarks.timing import median_seconds, report
 
@@ -21,10 +22,31 @@ for line in open(sys.argv[2]):
     except ValueError:
         pass
 """
+WITH_THE_LIBRARY = """
+import json, sys, strictlab
+contract = strictlab.Contract(json.load(open(sys.argv[1])), open(sys.argv[3]).read())
+facts, principal = contract.rules.example["facts"], contract.rules.example["principal"]
+for line in open(sys.argv[2]):
+    contract.run(json.loads(line)["output"], None, facts, principal)
+"""
 
 
 def seconds(*words, runs=7):
     return median_seconds(partial(subprocess.run, list(map(str, words)), capture_output=True, check=False), runs)
+
+
+def library_seconds(number):
+    """The gates alone: the outputs are in memory, and nothing is loaded, counted or printed."""
+    schema = json.loads((inputs.REFUND / "schema.json").read_text())
+    contract = sl.Contract(schema, (inputs.REFUND / "rules.yaml").read_text())
+    facts, principal = contract.rules.example["facts"], contract.rules.example["principal"]
+    outputs = list(inputs.refund_outputs(number))
+
+    def judge():
+        for text in outputs:
+            contract.run(text, None, facts, principal)
+
+    return median_seconds(judge, 3)
 
 
 def main(folder):
@@ -44,8 +66,14 @@ def main(folder):
     by_hand = "a json + jsonschema script", seconds(sys.executable, "-c", BY_HAND, small, log, runs=3)
     gate = (STRICTLAB, "gate", small, log, "--as", "records")
     report("strictlab gate, 100,000 records", seconds(*gate, runs=3), by_hand)
-    rules = ("--rules", inputs.REFUND / "rules.yaml", "--example")
-    report("strictlab gate with rules, 100,000 records", seconds(*gate, *rules, runs=3), by_hand)
+    rules = inputs.REFUND / "rules.yaml"
+    with_rules = seconds(*gate, "--rules", rules, "--example", runs=3)
+    script = (
+        "a script that calls the library",
+        seconds(sys.executable, "-c", WITH_THE_LIBRARY, small, log, rules, runs=3),
+    )
+    for rival in (by_hand, script, ("the library alone", library_seconds(100_000))):
+        report("strictlab gate with rules, 100,000 records", with_rules, rival)
 
 
 if __name__ == "__main__":

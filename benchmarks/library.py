@@ -40,7 +40,40 @@ class Invoice(pydantic.BaseModel, extra="forbid"):
     total: Decimal = pydantic.Field(ge=0, decimal_places=2)
 
 
-def gates(sample, outputs, model):
+class RefundWithRules(Refund):
+    @pydantic.model_validator(mode="after")
+    def business(self, info):
+        order, policy = info.context["facts"]["order"], info.context["facts"]["policy"]
+        if self.order_id != order["id"]:
+            raise ValueError("wrong_order")
+        if self.action == "refund" and self.amount > min(order["paid"] - order["refunded"], policy["limit"]):
+            raise ValueError("amount_exceeds_remaining")
+        return self
+
+    @pydantic.model_validator(mode="after")
+    def authorization(self, info):
+        if self.action == "refund" and self.amount > info.context["principal"]["approval_limit"]:
+            raise ValueError("over_approval_limit")
+        return self
+
+
+class InvoiceWithRules(Invoice):
+    @pydantic.model_validator(mode="after")
+    def business(self):
+        if self.total != sum(item.quantity * item.unit_price for item in self.items):
+            raise ValueError("total_is_not_the_sum")
+        if not 0 <= (self.due - self.issued).days <= 90:
+            raise ValueError("due_date_out_of_range")
+        return self
+
+    @pydantic.model_validator(mode="after")
+    def authorization(self, info):
+        if self.total > info.context["principal"]["payment_limit"]:
+            raise ValueError("over_payment_limit")
+        return self
+
+
+def gates(sample, outputs, model, model_with_rules):
     schema = json.loads((inputs.SAMPLES / sample / "schema.json").read_text())
     validator = jsonschema.Draft202012Validator(schema)
     two, four = sl.Contract(schema), sl.Contract(schema, (inputs.SAMPLES / sample / "rules.yaml").read_text())
@@ -54,10 +87,11 @@ def gates(sample, outputs, model):
                 continue
             list(validator.iter_errors(value))
 
-    def with_pydantic():
+    def with_pydantic(model):
+        context = {"facts": facts, "principal": principal}
         for text in outputs:
             try:  # noqa: SIM105 - suppress() would add to the time
-                model.model_validate_json(text)
+                model.model_validate_json(text, context=context)
             except pydantic.ValidationError:
                 pass
 
@@ -65,10 +99,13 @@ def gates(sample, outputs, model):
         for text in outputs:
             contract.run(text, None, facts, principal)
 
-    labels = f"gates 1 and 2, {len(outputs):,} outputs", "all four gates", "a Pydantic model (the ceiling)"
-    baseline, *times = in_turns([by_hand, partial(through, two), partial(through, four), with_pydantic])
-    for label, seconds in zip(labels, times, strict=True):
-        report(f"{sample}: {label}", seconds, ("json + jsonschema", baseline))
+    ours = [partial(through, two), partial(through, four)]
+    rivals = [partial(with_pydantic, model), partial(with_pydantic, model_with_rules)]
+    baseline, two_gates, four_gates, plain, with_rules = in_turns([by_hand, *ours, *rivals])
+    report(f"{sample}: gates 1 and 2, {len(outputs):,} outputs", two_gates, ("json + jsonschema", baseline))
+    report(f"{sample}: gates 1 and 2", two_gates, ("a Pydantic model", plain))
+    report(f"{sample}: all four gates", four_gates, ("json + jsonschema", baseline))
+    report(f"{sample}: all four gates", four_gates, ("a Pydantic model with the same rules", with_rules))
 
 
 def vendors():
@@ -103,7 +140,7 @@ def decoding():
 
 
 if __name__ == "__main__":
-    gates("refund", list(inputs.refund_outputs(100_000)), Refund)
-    gates("invoice", list(inputs.invoice_outputs(100_000)), Invoice)
+    gates("refund", list(inputs.refund_outputs(100_000)), Refund, RefundWithRules)
+    gates("invoice", list(inputs.invoice_outputs(100_000)), Invoice, InvoiceWithRules)
     vendors()
     decoding()

@@ -14,6 +14,7 @@ from io import StringIO
 
 import pytest
 from playwright.sync_api import expect
+from scipy.stats import fisher_exact
 
 import strictlab as sl
 from strictlab.cli import main
@@ -105,6 +106,17 @@ def test_the_page_and_the_command_give_the_figures_of_a_generated_mix(gate, seed
     for period in summary.trend.periods:
         assert period.stages == Counter(each["stage"] for each in records if each["time"].startswith(period.label))
         assert len(view.rows_behind(("time", "passed", period.label))) == period.stages["passed"]
+
+
+@pytest.mark.parametrize("size", [3, 12, 400, 300_000])
+def test_p_values_are_those_of_scipy(size):
+    rng = random.Random(size)
+    for _ in range(30):
+        totals = rng.choice([(size, size), (size, rng.randint(1, size))])
+        share = rng.random()
+        counts = [min(max(round(rng.gauss(share * total, total**0.5)), 0), total) for total in totals]
+        table = [[count, total - count] for count, total in zip(counts, totals, strict=True)]
+        assert p_value(*map(rate, counts, totals)) == pytest.approx(fisher_exact(table).pvalue, rel=1e-6)
 
 
 def test_the_test_for_chance_is_fishers():

@@ -5,7 +5,7 @@ The attempts of one request can be anywhere in a log. They wait in a temporary d
 
 import math
 import sqlite3
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import accumulate, groupby
@@ -47,7 +47,7 @@ class Outcomes:
 
 class Requests:
     def __init__(self) -> None:
-        self._lone = Counter[tuple[bool, bool]]()
+        self._lone = defaultdict[tuple[bool, bool], int](int)
         self._last_lone: tuple[bool, bool] | None = None
         self._waiting: list[tuple[bytes, float, int, bool, bool, float]] = []
         self._database: sqlite3.Connection | None = None
@@ -82,7 +82,7 @@ class Requests:
 
     def outcomes(self) -> Outcomes:
         """Ends the counting."""
-        total = self._lone.total()
+        total = sum(self._lone.values())
         valid = self._lone[True, True] + self._lone[True, False]
         outcomes = Outcomes(total, total, self._lone[True, True], valid, Counter({0: total}))
         with closing(self._store()) as database:

@@ -101,7 +101,7 @@ def open_log(contract: Contract, stream: TextIO, options: LogOptions) -> Log:
     example, withholds = contract.rules.example, False
     if options.layout is Layout.RECORDS and not example.keys().isdisjoint(TRUSTED):
         with _rewound(stream):
-            withholds = has_trusted_data(read().records, example)
+            withholds = has_trusted_data(read().named_rows, example)
     if withholds:
         example = {name: value for name, value in example.items() if name not in TRUSTED}
     log = read()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
-from strictlab.intake.records import Record
+from strictlab.intake.records import NamedRow, Record
 from strictlab.jsondata.syntax import parse_or
 from strictlab.jsondata.values import Json
 
@@ -14,15 +14,19 @@ _UNTELLING = frozenset(["  ", " id ", " name ", " type "])
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 
 
-def has_trusted_data(records: Iterable[Record], example: Mapping[str, Json]) -> bool:
+def has_trusted_data(rows: Iterable[NamedRow], example: Mapping[str, Json]) -> bool:
     """Whether any record has facts or a principal, even null, misspelt, flattened or under an unmapped name."""
     known = {_words(key) for key in (*TRUSTED, *_keys_in([example.get(name) for name in TRUSTED]))} - _UNTELLING
     is_known = lru_cache(maxsize=1_024)(lambda name: any(map(_words(name).__contains__, known)))
-    for record in records:
-        if any(map(record.names.mention, TRUSTED)):
-            return True
-        if any(map(is_known, (*record.names.others, *_keys_in(list(map(_parsed, record.unread)))))):
-            return True
+    seen = None
+    for names, data in rows:
+        if names is not seen:
+            seen = names
+            if any(map(names.mention, TRUSTED)) or any(map(is_known, names.others)):
+                return True
+        for name in names.others:
+            if any(map(is_known, _keys_in(_parsed(data[name])))):
+                return True
     return False
 
 
@@ -44,9 +48,13 @@ def _keys_in(value: Json) -> Iterator[str]:
 
 
 def standing_in(records: Iterable[Record], example: Mapping[str, Json]) -> Iterator[Record]:
+    seen, lacking = None, list[tuple[str, Json]]()
     for record in records:
-        for name, value in example.items():
-            if record.fault is None and not record.names.mention(name):
+        if record.names is not seen:
+            seen = record.names
+            lacking = [(name, value) for name, value in example.items() if not seen.mention(name)]
+        if lacking and record.fault is None:
+            record.uses_example = True
+            for name, value in lacking:
                 setattr(record, name, value)
-                record.uses_example = True
         yield record

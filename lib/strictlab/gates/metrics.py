@@ -62,7 +62,7 @@ class Tally:
     def __init__(self, *, by_tool: bool = False, by: str | None = None) -> None:
         self.by_tool = by_tool
         self._by = by
-        self._stages = Counter[str]()
+        self._stages = dict.fromkeys(STAGES, 0)
         self._charts = {kind: Labelled() for kind in ("cause", "field", "model", "tool", "group")}
         self._requests = Requests()
         self._scores = Scores()
@@ -86,11 +86,13 @@ class Tally:
             self._timeline.add(record.time, stage)
         if record.cost is not None:
             self._cost = (self._cost or 0) + record.cost
-        is_repaired = bool(report and report.repairs)
+        is_repaired = report is not None and bool(report.repairs)
         self._repaired += is_repaired
         self._requests.add(record, is_valid=stage in _VALID, is_clean=stage in _VALID and not is_repaired)
-        bars = [(kind, at, self._charts[kind].add(at, label)) for kind, at, label in self._bars_of(row, stage)]
-        return [("stage", stage, ""), *bars]
+        bars = [("stage", stage, "")]
+        for kind, at, label in self._bars_of(row, stage):
+            bars.append((kind, at, self._charts[kind].add(at, label)))
+        return bars
 
     def _bars_of(self, row: Row, stage: str) -> list[Bar]:
         record, report, bars = row.record, row.report, []
@@ -117,7 +119,7 @@ class Tally:
                 self._unread_fields[name] = meant or self._unread_fields.get(name)
 
     def _grouping(self) -> Grouping | None:
-        is_wanted = bool(self._stages) if self._by else len(self._charts["model"].by_label) > 1
+        is_wanted = any(self._stages.values()) if self._by else len(self._charts["model"].by_label) > 1
         return grouping_of(self._by or "model", self._charts["group"].by_label) if is_wanted else None
 
     @cached_property
@@ -125,8 +127,8 @@ class Tally:
         """Ends the counting."""
         outcomes, charts = self._requests.outcomes(), self._charts
         return Summary(
-            records=self._stages.total(),
-            stages={stage: self._stages[stage] for stage in STAGES},
+            records=sum(self._stages.values()),
+            stages=self._stages,
             causes=charts["cause"].listed(),
             fields=charts["field"].listed(),
             models=charts["model"].listed(),

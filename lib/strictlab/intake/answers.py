@@ -83,7 +83,8 @@ class Answers:
         output, response, reason = fields.get("output"), fields.get("response"), fields.get("finish_reason")
         record.reply = text = "" if output is None else as_text(output)
         is_blank = response is None and not text.strip()
-        if failed := self._failure(record, fields.get("error"), finder, is_blank=is_blank):
+        may_have_failed = is_blank or self._is_export or "error" in fields
+        if may_have_failed and (failed := self._failure(record, fields.get("error"), finder, is_blank=is_blank)):
             return spread(record, [replace(failed, text=text)])
         if response is not None:
             return spread(record, _in_response(response, text, reason))
@@ -92,7 +93,10 @@ class Answers:
             replies = self._around(finder)
         elif self._holds_replies:
             replies = replies_at(output)
-        reasons = [each for each in (reason, *map(finder.get, self._reason_paths)) if each is not None]
+        reasons = [] if reason is None else [reason]
+        for path in self._reason_paths:
+            if (found := finder.get(path)) is not None:
+                reasons.append(found)
         if replies is None and not reasons:
             if output is None:
                 raise InputError(NO_ANSWER)

@@ -3,9 +3,10 @@
 import json
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from decimal import Decimal
 from io import StringIO
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 from typing import NamedTuple, TextIO
 
 from jiter import from_json
@@ -26,7 +27,8 @@ WRAPPER_HEAD = limits.MB
 _BROKEN_WRAPPER = "The JSON around the records is broken or cut off here, so the rest of it was not read."
 
 
-class Entry(NamedTuple):
+@dataclass(slots=True)
+class Entry:
     line: int
     text: str
     data: dict[str, Json]
@@ -64,8 +66,8 @@ def read_entries(stream: TextIO, columns: Columns, notes: Notes) -> Entries:
         head += stream.read(WRAPPER_HEAD)
         path = _list_with_answers(first_value(head), columns)
     if path:
-        return Entries(f"in the list at {clip(path)}", (_entry(*each) for each in Walker(head, stream).items(path)))
-    return Entries(framing, (_entry(*each) for each in items(head, stream, framing)))
+        return Entries(f"in the list at {clip(path)}", starmap(_entry, Walker(head, stream).items(path)))
+    return Entries(framing, starmap(_entry, items(head, stream, framing)))
 
 
 def _is_table(head: str, columns: Columns) -> bool:

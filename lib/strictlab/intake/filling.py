@@ -1,6 +1,7 @@
 """Fill records from the objects or the rows of a log."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
 
 from strictlab.adapting.adaptation import read_sent_to
 from strictlab.errors import InputError
@@ -11,41 +12,59 @@ from strictlab.intake.entries import Entry
 from strictlab.intake.fields import as_text
 from strictlab.intake.notes import Notes
 from strictlab.intake.paths import Finder, opened, prefixes
-from strictlab.intake.records import Record, bad_byte, unreadable
+from strictlab.intake.records import NamedRow, Record, bad_byte, unreadable
 from strictlab.intake.text import BAD_BYTE
 from strictlab.jsondata import syntax
 from strictlab.jsondata.values import Json, clip
 
 _LABELS = frozenset([*TEXTS, "id"])
+_DESCRIBING = frozenset([*_LABELS, *NUMBERS, "time"])
 _TIME_HINT = " Write times as in 2027-01-31 14:05."
 
 
 class Filler:
     def __init__(self, columns: Columns, by: str | None, answers: Answers, notes: Notes, *, has_cells: bool) -> None:
-        self.columns, self.by, self.answers, self.notes, self.has_cells = columns, by, answers, notes, has_cells
+        self.answers, self.notes, self.has_cells = answers, notes, has_cells
+        self._names_for = lru_cache(maxsize=256)(partial(match_names, columns=columns, by=by))
         self.only = dict(columns).get("only")
         output = dict(columns).get("output", "")
         self._lists = [path for path in prefixes(output) if f"{output}.".startswith(f"{path}.0.")]
 
     def records(self, entries: Iterable[Entry]) -> Iterator[Record]:
-        for entry in entries:
-            record, finder = Record(entry.line, entry.text), Finder(entry.data)
-            if self.only and not entry.fault and not is_selected(finder, self.only):
-                self.notes.tally(f"Left out by only={clip(self.only)}: {{}}.", entry.line)
-                continue
+        for entry in self._selected(entries):
+            record = Record(entry.line, entry.text)
             try:
-                yield from self._filled(record, entry, finder)
+                yield from self._filled(record, entry)
             except InputError as error:
                 yield unreadable(record, entry.text, error)
 
-    def _filled(self, record: Record, entry: Entry, finder: Finder) -> list[Record]:
-        data = entry.data
-        record.names = names = match_names(tuple(data), self.columns, self.by)
-        record.unread = tuple(map(data.get, names.others))
+    def named_rows(self, entries: Iterable[Entry]) -> Iterator[NamedRow]:
+        for entry in self._selected(entries):
+            try:
+                yield self._names_for(tuple(entry.data)), entry.data
+            except InputError:
+                # Its names are unclear, so it will be reported as unreadable.
+                continue
+
+    def _selected(self, entries: Iterable[Entry]) -> Iterable[Entry]:
+        return filter(partial(self._is_kept, self.only), entries) if self.only else entries
+
+    def _is_kept(self, only: str, entry: Entry) -> bool:
+        if entry.fault or is_selected(Finder(entry.data), only):
+            return True
+        self.notes.tally(f"Left out by only={clip(only)}: {{}}.", entry.line)
+        return False
+
+    def _filled(self, record: Record, entry: Entry) -> list[Record]:
+        data, finder = entry.data, Finder(entry.data)
+        record.names = names = self._names_for(tuple(data))
         if names.group:
             record.group = _trimmed(finder.get(names.group))
-        fields = {ours: data[theirs] if theirs in data else finder.get(theirs) for ours, theirs in names.read.items()}
-        self._describe(record, fields)
+        fields = {}
+        for ours, theirs in names.read.items():
+            fields[ours] = value = data[theirs] if theirs in data else finder.get(theirs)
+            if ours in _DESCRIBING and value is not None:
+                self._describe(record, ours, value)
         if entry.fault:
             raise entry.fault
         if BAD_BYTE in entry.text:
@@ -65,25 +84,20 @@ class Filler:
             read_sent_to(record.sent_to)
         return self.answers.records(record, fields, finder)
 
-    def _describe(self, record: Record, fields: dict[str, Json]) -> None:
+    def _describe(self, record: Record, name: str, value: Json) -> None:
         """A number or a time that cannot be read is left out, since no verdict rests on it."""
-        for name, value in fields.items():
-            if value is None:
-                continue
-            if name in _LABELS:
-                setattr(record, name, _trimmed(value) if self.has_cells or name == "model" else label_of(value))
-            elif name == "time" or name in NUMBERS:
-                read = read_time(value) if name == "time" else read_number(value)
-                setattr(record, name, read)
-                if read is None and label_of(value):
-                    self.notes.tally(
-                        f"The {name} of {{}} could not be read, and is left out.{_TIME_HINT if name == 'time' else ''}",
-                        record.line,
-                    )
+        if name in _LABELS:
+            setattr(record, name, _trimmed(value) if self.has_cells or name == "model" else label_of(value))
+            return
+        read = read_time(value) if name == "time" else read_number(value)
+        setattr(record, name, read)
+        if read is None and label_of(value):
+            hint = _TIME_HINT if name == "time" else ""
+            self.notes.tally(f"The {name} of {{}} could not be read, and is left out.{hint}", record.line)
 
 
 def _trimmed(value: Json) -> str | None:
-    return label_of(value.strip() if isinstance(value, str) else value)
+    return (value.strip() or None) if isinstance(value, str) else label_of(value)
 
 
 def is_selected(finder: Finder, only: str) -> bool:

@@ -1,6 +1,6 @@
 """Read a log as outputs, vendor replies or records, and say how it was read."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
@@ -23,7 +23,7 @@ from strictlab.intake.framing import CHUNK, Framing, framing_of, outputs
 from strictlab.intake.guessing import MayBeRecord, OutputForm, among_outputs, replies_if_any
 from strictlab.intake.notes import Notes
 from strictlab.intake.paths import Finder
-from strictlab.intake.records import Record, bad_byte
+from strictlab.intake.records import NamedRow, Record, bad_byte
 from strictlab.intake.replies import is_reply, is_stream_event, read_replies
 from strictlab.intake.spanning import Items
 from strictlab.intake.text import BAD_BYTE
@@ -52,6 +52,8 @@ class Log:
     sample: list[Json] = field(default_factory=list)
     """The first records, as the log has them."""
     notes: Notes = field(default_factory=Notes)
+    named_rows: Iterable[NamedRow] = ()
+    """A quicker way through a log of records, for a look at its names. It uses up `records`."""
 
     @cached_property
     def fields(self) -> tuple[FoundField, ...]:
@@ -226,7 +228,9 @@ def _as_records(source: _Source) -> Log:
     sample = [entry.data for entry in first]
     answers = Answers(columns, sample, source.form, notes)
     filler = Filler(columns, source.by, answers, notes, has_cells=header is not None)
-    return Log(f"records, {reading}", filler.records(chain(first, entries)), sample=sample, notes=notes)
+    entries = chain(first, entries)
+    found, named_rows = filler.records(entries), filler.named_rows(entries)
+    return Log(f"records, {reading}", found, sample=sample, notes=notes, named_rows=named_rows)
 
 
 class _Reader(NamedTuple):

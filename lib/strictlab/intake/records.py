@@ -12,6 +12,9 @@ from strictlab.vendors.replies import Reply
 
 _NO_NAMES = Names({}, {}, {})
 
+NamedRow = tuple[Names, dict[str, Json]]
+"""A record as the log has it, with what its names stand for."""
+
 
 @dataclass(slots=True)
 class Record:
@@ -33,8 +36,6 @@ class Record:
     principal: Json = None
     expected: Json = None
     names: Names = _NO_NAMES
-    unread: tuple[Json, ...] = ()
-    """The values under `names.others`."""
     uses_example: bool = False
     id: str | None = None
     time: datetime | None = None
@@ -56,8 +57,7 @@ def bad_byte() -> InputError:
 def unreadable(record: Record, text: str, error: InputError) -> Record:
     """It keeps what says where it belongs, so that it counts against its own group and day."""
     broken = Record(record.line, text.replace(BAD_BYTE, "\ufffd"), f"{error.reason} {error.remedy}".strip())
-    broken.names, broken.unread = record.names, record.unread
-    broken.id, broken.time, broken.group = record.id, record.time, record.group
+    broken.names, broken.id, broken.time, broken.group = record.names, record.id, record.time, record.group
     return broken
 
 

@@ -176,7 +176,7 @@ def rows_view(source: Source, rows: list[Row], options: LogOptions) -> list[Walk
 
 def _light(row: Row) -> Row:
     """Without the parsed data, which the page never shows."""
-    record = replace(row.record, input=None, facts=None, principal=None, unread=())
+    record = replace(row.record, input=None, facts=None, principal=None)
     report = replace(row.report, value=None, problems=row.report.problems[:50]) if row.report else None
     return Row(record, report, tuple(grade for grade in row.grades if not grade.is_right))
 
