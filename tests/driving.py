@@ -31,26 +31,31 @@ def wait_until(condition):
     return value
 
 
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return str(probe.getsockname()[1])
+
+
 @contextmanager
 def server(command=(sys.executable, "-m", "streamlit", "run", "app.py"), cwd=ROOT, stderr=None, **environment):
     """Yields the URL and the process. The port goes in place of PORT, or else in the environment."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = str(probe.getsockname()[1])
+    port = free_port()
     settings = {"SERVER_ADDRESS": "127.0.0.1", "SERVER_PORT": port, "SERVER_HEADLESS": "true"}
     settings["BROWSER_GATHER_USAGE_STATS"] = "false"
     environment = os.environ | {f"STREAMLIT_{name}": value for name, value in settings.items()} | environment
     words = [port if word == "PORT" else str(word) for word in command]
     process = subprocess.Popen(words, cwd=cwd, env=environment, stdout=subprocess.DEVNULL, stderr=stderr)
+    url = f"http://127.0.0.1:{port}/{environment.get('STREAMLIT_SERVER_BASE_URL_PATH', '')}".rstrip("/")
     try:
-        wait_until(lambda: _is_healthy(f"http://127.0.0.1:{port}", process))
-        yield f"http://127.0.0.1:{port}", process
+        wait_until(lambda: is_healthy(url, process))
+        yield url, process
     finally:
         process.terminate()
         process.wait(PATIENCE)
 
 
-def _is_healthy(url, process):
+def is_healthy(url, process):
     assert process.poll() is None, "the server did not start"
     try:
         build_opener(ProxyHandler({})).open(f"{url}/_stcore/health").close()
