@@ -1,12 +1,15 @@
 """Work grows in step with the schema. These tests count steps, and never time them."""
 
 import gc
+import sys
 
 import pytest
 
 import strictlab as sl
 from benchmarks.inputs import schema_of_size
 from strictlab.schema.collector import OBJECTS_PER_COLLECTION, fewer_collections
+from strictlab.schema.document import load
+from strictlab.versions.cost import validation_steps
 
 
 @pytest.fixture
@@ -50,3 +53,34 @@ def test_the_programs_own_threshold_stays(thresholds, own):
     with fewer_collections():
         assert gc.get_threshold()[0] == own
     assert gc.get_threshold()[0] == own
+
+
+def lines_run(function, *arguments):
+    events = []
+
+    def trace(frame, event, argument):
+        events.append(event)
+        return trace
+
+    before = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        function(*arguments)
+    finally:
+        sys.settrace(before)
+    return events.count("line")
+
+
+def test_fields_that_a_value_leaves_out_add_nothing_to_the_cost_of_trying_it():
+    small, large = (load({"properties": {f"f{n}": {"$ref": "#"} for n in range(size)}}) for size in (2, 500))
+    value = {"f0": {"f1": {}}}
+    assert lines_run(validation_steps, large, value, 100) == lines_run(validation_steps, small, value, 100)
+
+
+def test_a_change_in_every_field_costs_the_same_for_each_field():
+    def lines_for(size):
+        old, new = ({"properties": {f"f{n}": {"maxLength": most} for n in range(size)}} for most in (9, 8))
+        assert {change.backward for change in sl.compare(old, new).changes} == {"breaking"}
+        return lines_run(sl.compare, old, new)
+
+    assert lines_for(150) < 12 * lines_for(15)

@@ -11,7 +11,7 @@ from strictlab.schema.bounds import size_range
 from strictlab.schema.document import Document
 from strictlab.schema.example_text import example_text, walk_pattern
 from strictlab.schema.reader import read_shapes
-from strictlab.schema.shapes import Anything, Array, Literals, Object, Scalar, Shape, Union
+from strictlab.schema.shapes import Anything, Array, Field, Literals, Object, Scalar, Shape, Union
 
 MAX_PARTS = 2_000
 MAX_STEPS = 50_000
@@ -38,6 +38,7 @@ class Allowance:
     def __init__(self, steps: int = MAX_STEPS) -> None:
         self.steps = steps
         self.walks: set[tuple[str, int]] = set()
+        self.usable_fields: dict[Object, dict[str, Field]] = {}
 
     def spend(self, steps: int) -> None:
         self.steps -= steps
@@ -112,14 +113,23 @@ class Maker:
 
     def _object(self, shape: Object, depth: int, variant: int) -> Json:
         fewest, most = size_range(shape, "Properties")
-        names = [name for name, field in shape.fields.items() if field.required]
-        spare = [name for name, field in shape.fields.items() if not field.required][: max(fewest, 12)]
+        fields = self._usable_fields(shape, fewest)
+        names = [name for name, field in fields.items() if field.required]
+        spare = [name for name, field in fields.items() if not field.required]
         wanted = set(names + spare[: max(int(min(most, len(shape.fields)) if depth > 0 else fewest) - len(names), 0)])
-        value = {name: self.make(f.use.shape, depth - 1, variant) for name, f in shape.fields.items() if name in wanted}
+        value = {name: self.make(f.use.shape, depth - 1, variant) for name, f in fields.items() if name in wanted}
         if shape.rest:
             for index in range(max(fewest - len(value), depth > 0 and not shape.fields)):
                 value[self.key(shape, index)] = self.make(shape.rest.shape, depth - 1)
         return value
+
+    def _usable_fields(self, shape: Object, fewest: int) -> dict[str, Field]:
+        """The required fields and the first few others. They are remembered, since an object can have thousands."""
+        known = self.allowance.usable_fields
+        if shape not in known:
+            spare = set([name for name, field in shape.fields.items() if not field.required][: max(fewest, 12)])
+            known[shape] = {name: field for name, field in shape.fields.items() if field.required or name in spare}
+        return known[shape]
 
     def key(self, shape: Object, variant: int = 0) -> str:
         """A key that the object does not name."""

@@ -8,6 +8,7 @@ HOLD_ONE = frozenset(
 HOLD_MANY = frozenset(["allOf", "anyOf", "items", "oneOf", "prefixItems"])
 DEFINITIONS = ("$defs", "definitions")
 HOLD_NAMED = frozenset([*DEFINITIONS, "dependencies", "dependentSchemas", "patternProperties", "properties"])
+HOLDERS = HOLD_ONE | HOLD_MANY | HOLD_NAMED
 REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
 UNIONS = ("anyOf", "oneOf")
 SAME_VALUE = frozenset("allOf anyOf oneOf not if then else dependencies dependentSchemas".split())

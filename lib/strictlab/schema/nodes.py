@@ -1,16 +1,15 @@
 """The one walker: a schema as a tree of nodes, told apart from property names by position."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any, TypeAlias
 
 from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json
 from strictlab.schema.drafts import draft_of
-from strictlab.schema.keywords import HOLD_MANY, HOLD_NAMED, HOLD_ONE, SAME_VALUE
+from strictlab.schema.keywords import HOLD_MANY, HOLD_NAMED, HOLD_ONE, HOLDERS, SAME_VALUE
 from strictlab.schema.spellings import standardise, to_camel_case
 
 Schema: TypeAlias = dict[str, Any] | bool
-_HOLDERS = HOLD_ONE | HOLD_MANY | HOLD_NAMED
 
 
 class Node:
@@ -34,7 +33,7 @@ class Node:
         self.many: dict[str, list[Node]] = {}
         self.named: dict[str, dict[str, Node]] = {}
         for keyword, value in self.keywords.items():
-            if keyword in _HOLDERS:
+            if keyword in HOLDERS:
                 self._adopt(keyword, value, index)
 
     def _adopt(self, keyword: str, value: Json, index: dict[str, "Node"]) -> None:
@@ -94,7 +93,18 @@ class Node:
             for member in by_name.values():
                 yield keyword, member
 
+    def under(self, keywords: Container[str]) -> list["Node"]:
+        """The children that these keywords hold. Thousands of properties beside them cost nothing."""
+        found = [member for keyword, member in self.one.items() if keyword in keywords]
+        for keyword, members in self.many.items():
+            if keyword in keywords:
+                found += members
+        for keyword, by_name in self.named.items():
+            if keyword in keywords:
+                found += by_name.values()
+        return found
+
     def companions(self) -> list["Node"]:
         """The subschemas that look at the same value as this one."""
-        found = [member for keyword, member in self.children() if keyword in SAME_VALUE]
+        found = self.under(SAME_VALUE)
         return [*found, self.ref] if self.ref else found

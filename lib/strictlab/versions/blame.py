@@ -1,6 +1,7 @@
 """Trace what a schema refuses in a value back to the change that is responsible."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 
 from strictlab.gates.violations import Path, Violation
 from strictlab.jsondata import pointers
@@ -22,6 +23,11 @@ class Blame:
     def __init__(self, suspects: list[Site], allowance: Allowance) -> None:
         self.suspects = suspects
         self.allowance = allowance
+        # A site can explain only what lies under the names that its path starts with.
+        self._by_names: dict[tuple[object, ...], list[Site]] = {}
+        for site in suspects:
+            names = tuple(takewhile(lambda key: isinstance(key, str), site.keys))
+            self._by_names.setdefault(names, []).append(site)
 
     def falls_on(self, sites: list[Site], violation: Violation) -> bool:
         """Whether the change at these sites explains the violation, and no other change explains it better."""
@@ -29,7 +35,9 @@ class Blame:
         if not own:
             return False
         self.allowance.spend(len(self.suspects) // SITES_PER_STEP)
-        return all(_fit(site, violation) <= own for site in self.suspects)
+        place = place_of(violation)
+        rivals = (site for depth in range(len(place) + 1) for site in self._by_names.get(place[:depth], ()))
+        return all(_fit(site, violation) <= own for site in rivals)
 
 
 def place_of(violation: Violation) -> Path:

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from strictlab.jsondata.values import Json
 from strictlab.schema.document import Document
 from strictlab.schema.graphs import Search
-from strictlab.schema.keywords import DEFINITIONS, SAME_VALUE, UNIONS
+from strictlab.schema.keywords import DEFINITIONS, HOLDERS, SAME_VALUE, UNIONS
 from strictlab.schema.nodes import Node
 
 _COUNTLESS = 10**9
 _DEPENDENCIES = ("dependencies", "dependentRequired", "dependentSchemas")
-_NOT_FOR_ANY_MEMBER = SAME_VALUE | {"properties", *DEFINITIONS}
+_FOR_ANY_MEMBER = HOLDERS - SAME_VALUE - {"properties", *DEFINITIONS}
 
 
 class _Cases(NamedTuple):
@@ -64,12 +64,8 @@ def validation_steps(document: Document, value: Json, most: int) -> int:
         if isinstance(part, (dict, list)):
             items = part.values() if isinstance(part, dict) else part
             nested = [item for item in items if isinstance(item, (dict, list))]
-            pending += [(each, item) for each in _for_any_member(node) for item in nested]
+            pending += [(each, item) for each in node.under(_FOR_ANY_MEMBER) for item in nested]
     return steps
-
-
-def _for_any_member(node: Node) -> list[Node]:
-    return [each for keyword, each in node.children() if keyword not in _NOT_FOR_ANY_MEMBER]
 
 
 def _factors(node: Node, known: dict[Node, _Cases]) -> list[_Cases]:
@@ -79,7 +75,7 @@ def _factors(node: Node, known: dict[Node, _Cases]) -> list[_Cases]:
         return known.get(each, _Cases()) if each else _Cases()
 
     inside: dict[str | None, int] = {name: cases(member).most for name, member in node.properties.items()}
-    inside[None] = max((cases(each).most for each in _for_any_member(node)), default=1)
+    inside[None] = max((cases(each).most for each in node.under(_FOR_ANY_MEMBER)), default=1)
     required = node.keywords.get("required")
     checks = len(node.properties) + (len(required) if isinstance(required, list) else 0)
     factors = [_Cases(1, {key: most for key, most in inside.items() if most > 1}, max(checks, 1))]
