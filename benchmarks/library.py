@@ -2,6 +2,7 @@
 
 import copy
 import json
+import re
 from datetime import date
 from decimal import Decimal
 from functools import partial
@@ -16,6 +17,7 @@ from benchmarks import inputs
 from benchmarks.timing import in_turns, median_seconds, report
 from strictlab.decoding.grammar import Masker, Whitespace, grammar_for
 from strictlab.decoding.vocabulary import embedded
+from strictlab.intake.relaxed import read_data
 from strictlab.schema.document import load
 
 
@@ -139,8 +141,39 @@ def decoding():
         report(f"decode, {len(steps):,} tokens", median_seconds(run), ("llguidance's bare loop", median_seconds(bare)))
 
 
+def scaling():
+    """A schema of 700 KB beside ten of 70 KB. In step with the size is 1.0x."""
+
+    def adapting(target):
+        return lambda schema: sl.adapt(schema, target)
+
+    def ten_times(work, schema):
+        for _ in range(10):
+            work(schema)
+
+    small, large = inputs.schema_of_size(70_000), inputs.schema_of_size(700_000)
+    jobs = {f"adapt for {target}": adapting(target) for target in ("openai", "anthropic", "gemini")}
+    jobs["compare"] = lambda schema: sl.compare(schema, schema | {"required": schema["required"][1:]})
+    for label, work in jobs.items():
+        baseline, seconds = in_turns([partial(ten_times, work, small), partial(work, large)])
+        report(f"{label}, 700 KB", seconds, ("ten of 70 KB", baseline))
+
+
+def relaxed_syntax():
+    strict = json.dumps(inputs.schema_of_size(700_000), indent=2)
+    texts = {
+        "JSON with comments": strict.replace("{\n", "{ // a note\n"),
+        "a JavaScript literal": re.sub(r'"(\w+)":', r"\1:", strict).replace('"', "'"),
+    }
+    for label, text in texts.items():
+        baseline, seconds = in_turns([partial(read_data, strict), partial(read_data, text)])
+        report(f"read {label}, {len(text) / 1e6:.1f} MB", seconds, ("the same as plain JSON", baseline))
+
+
 if __name__ == "__main__":
     gates("refund", list(inputs.refund_outputs(100_000)), Refund, RefundWithRules)
     gates("invoice", list(inputs.invoice_outputs(100_000)), Invoice, InvoiceWithRules)
     vendors()
     decoding()
+    scaling()
+    relaxed_syntax()
