@@ -1,3 +1,4 @@
+import dataclasses
 import json
 from decimal import Decimal
 
@@ -411,3 +412,12 @@ def test_what_no_validator_acts_on_is_named():
         "The schema's /properties/k/const is not enforced: draft-04 has no keyword const.",
         'The schema\'s /properties/n/maximun is not enforced: "maximun" is no keyword, but "maximum" is.',
     ]
+
+
+def test_a_report_is_frozen_and_its_constructor_sets_every_field():
+    given = {field.name: object() for field in dataclasses.fields(sl.Report)}
+    report = sl.Report(*given.values())
+    assert vars(report) == given
+    assert dataclasses.replace(report) == report
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        report.verdict = "pass"

@@ -29,8 +29,8 @@ from strictlab.vendors.replies import Reply
 SentTo: TypeAlias = Adaptation | Toolset | str | None
 
 _SURELY_SMALL = limits.OUTPUT_SIZE.maximum // 4
-# A frozen dataclass sets its fields one slow call at a time, which would double the cost of a report.
-_new, _set = object.__new__, object.__setattr__
+# Python 3.11 looks up the member of an enumeration slowly.
+_PASS, _PROCEED = Verdict.PASS, Action.PROCEED
 _RETRIED = (Action.REGENERATE, Action.REPAIR_FIELD)
 
 
@@ -91,7 +91,6 @@ class Contract:
     def _use_rules(self, rules: RulesFile) -> None:
         self.rules = rules
         self._statuses = {gate: self._statuses_when(gate) for gate in (*Gate, None)}
-        self._passed = vars(Report(Verdict.PASS, gates=self._statuses[None], tool=self._name))
 
     @property
     def has_several_tools(self) -> bool:
@@ -193,14 +192,8 @@ class Contract:
             for gate in self._rule_gates:
                 if failure := gate.run(scope):
                     return self._stopped(gate.gate, failure, repaired)
-        report, fields = _new(Report), self._passed.copy()
-        fields["value"], fields["gates"] = value, fields["gates"].copy()
-        if self._class_gate:
-            fields["_parsed"] = parsed
-        if repaired:
-            fields["repairs"] = tuple(repaired)
-        _set(report, "__dict__", fields)
-        return report
+        gates = self._statuses[None].copy()
+        return Report(_PASS, None, (), value, tuple(repaired), gates, _PROCEED, "", self._name, parsed)
 
     def restored(self, reply: str | Reply, sent_to: SentTo, repair: bool) -> restoring.Restored:
         """What `run` made of an answer that passed gate 1. A failing report does not hold it, lest it be acted on."""
@@ -250,19 +243,10 @@ class Contract:
         """Before gate 1 an answer may not be for this contract's tool at all, so there the caller names it."""
         verdict, action, problems = failure
         feedback = feedback_for(problems) if action in _RETRIED else ""
-        report = _new(Report)
-        report.__dict__.update(
-            verdict=verdict,
-            stopped_at=gate,
-            problems=problems,
-            value=None,
-            repairs=tuple(repaired),
-            gates=self._statuses[gate].copy(),
-            next_action=action,
-            feedback=feedback,
-            tool=tool if gate is Gate.RESPONSE else self._name,
+        tool = tool if gate is Gate.RESPONSE else self._name
+        return Report(
+            verdict, gate, problems, None, tuple(repaired), self._statuses[gate].copy(), action, feedback, tool
         )
-        return report
 
     def _statuses_when(self, stopped_at: Gate | None) -> dict[Gate, GateStatus]:
         statuses, status = {}, GateStatus.PASSED

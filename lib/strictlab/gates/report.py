@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
@@ -71,20 +71,41 @@ class Problem:
         return _INDEX.sub("/*", self.path)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Report:
     verdict: Verdict
-    stopped_at: Gate | None = None
-    problems: tuple[Problem, ...] = ()
-    value: Json = None
+    stopped_at: Gate | None
+    problems: tuple[Problem, ...]
+    value: Json
     """Set only on `pass`. Fractions are decimals."""
-    repairs: tuple[str, ...] = ()
-    gates: Mapping[Gate, GateStatus] = field(default_factory=dict)
-    next_action: Action = Action.PROCEED
-    feedback: str = ""
+    repairs: tuple[str, ...]
+    gates: Mapping[Gate, GateStatus]
+    next_action: Action
+    feedback: str
     """What to tell the model. It holds paths, codes, allowed values and rules' feedback, and none of its own text."""
-    tool: str | None = None
+    tool: str | None
     """The tool that the output is for, under the name that you gave it. It is never a name that the model made up."""
+
+    def __init__(
+        self,
+        verdict: Verdict,
+        stopped_at: Gate | None = None,
+        problems: tuple[Problem, ...] = (),
+        value: Json = None,
+        repairs: tuple[str, ...] = (),
+        gates: Mapping[Gate, GateStatus] | None = None,
+        next_action: Action = Action.PROCEED,
+        feedback: str = "",
+        tool: str | None = None,
+        parsed: Any = None,
+    ) -> None:
+        # A frozen dataclass's own constructor makes a slow call for each field, which would cost as much as gate 2.
+        own = self.__dict__
+        own["verdict"], own["stopped_at"], own["problems"] = verdict, stopped_at, problems
+        own["value"], own["repairs"], own["gates"] = value, repairs, {} if gates is None else gates
+        own["next_action"], own["feedback"], own["tool"] = next_action, feedback, tool
+        if parsed is not None:
+            own["_parsed"] = parsed
 
     @property
     def parsed(self) -> Any:

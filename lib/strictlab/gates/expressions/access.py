@@ -4,11 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 
 from strictlab.gates.expressions.equality import is_among
-from strictlab.gates.expressions.values import RuleError, Scope, Value, as_key, describe, whole, written
+from strictlab.gates.expressions.values import PLAIN, RuleError, Scope, Value, as_key, describe, whole, written
 
 ABSENT = object()
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,199}")
-_NEEDS_NO_CHECK = frozenset([int, str, bool, list, dict])
 
 
 def path(name: str, keys: Sequence[str], *, is_input: bool) -> Callable[[Scope], Value]:
@@ -29,13 +28,13 @@ def path(name: str, keys: Sequence[str], *, is_input: bool) -> Callable[[Scope],
     def one_key(scope: Scope) -> Value:
         holder = scope.names[name]
         if type(holder) is dict and (value := holder.get(first)) is not None:
-            return value if type(value) in _NEEDS_NO_CHECK else scope.admit(value)
+            return value if type(value) in PLAIN else scope.admit(value)
         return careful(scope)
 
     def two_keys(scope: Scope) -> Value:
         outer = scope.names[name]
         if type(outer) is dict and type(inner := outer.get(first)) is dict and (value := inner.get(last)) is not None:
-            return value if type(value) in _NEEDS_NO_CHECK else scope.admit(value)
+            return value if type(value) in PLAIN else scope.admit(value)
         return careful(scope)
 
     if not 0 < len(keys) <= 2:
@@ -78,14 +77,14 @@ def member(holder: Value, key: Value, label: str, scope: Scope) -> Value:
         raise RuleError(f"{label} is {describe(holder)}, so it has no member {written(key)}.", source)
     if not -len(holder) <= whole(key) < len(holder):
         raise RuleError(f"{label} has no item {written(key)}.", source)
-    return scope.admit_item(holder[whole(key)])
+    return scope.admit(holder[whole(key)], is_item=True)
 
 
 def items_of(scope: Scope, value: Value) -> list[Value]:
     if type(value) is not list:
         raise RuleError(f"Expected a list, not {describe(value)}.")
     scope.spend(len(value))
-    return [item if type(item) in _NEEDS_NO_CHECK else scope.admit_item(item) for item in value]
+    return [item if type(item) in PLAIN else scope.admit(item, is_item=True) for item in value]
 
 
 def part(holder: Value, start: Value, stop: Value, step: Value, scope: Scope) -> Value:

@@ -188,7 +188,7 @@ class Compiler:
         source = self.compile(loop.iter)
         self.variables += names
         tests = [self.compile(test) for test in loop.ifs]
-        return loops.Loop(loop.target, names, source, tests, loop.target.col_offset in self.text_loops)
+        return loops.Loop(loop.target, source, tests, loop.target.col_offset in self.text_loops)
 
 
 def _constant(value: Value) -> Evaluate:
@@ -206,11 +206,14 @@ def _kept(evaluate: Evaluate, name: str) -> tuple[Evaluate, Evaluate]:
 
 
 def _boolean(operands: list[Evaluate], decisive: bool) -> Evaluate:
+    undecided = not decisive
+
     def evaluate(scope: Scope) -> bool:
         for operand in operands:
-            if truth(operand(scope)) is decisive:
-                return decisive
-        return not decisive
+            value = operand(scope)
+            if value is not undecided:
+                return truth(value)
+        return undecided
 
     return evaluate
 
@@ -230,6 +233,7 @@ def _pick(prefers_first: Callable[[Value, Value], bool], left: Evaluate, right: 
 def _test(op: ast.cmpop, left: Evaluate, right: Evaluate, right_node: ast.expr) -> Evaluate:
     match op, right_node:
         case ast.Eq(), ast.Constant(value=str() as text):
+            # The rule's own text bounds the work, so this costs no steps however long the other text is.
             return lambda scope: value == text if type(value := left(scope)) is str else equal(value, text, scope)
         case ast.Eq() | ast.Is(), _:
             return lambda scope: equal(left(scope), right(scope), scope)

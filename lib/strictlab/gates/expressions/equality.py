@@ -78,7 +78,7 @@ def _check_types(left: Value, right: Value) -> None:
 
 def _key(value: Value, of_scalar: Callable[[Value], Hashable], scope: Scope) -> Hashable:
     """A value as a key, with the caller's data admitted all the way down."""
-    value = scope.admit_item(value)
+    value = scope.admit(value, is_item=True)
     scope.spend(1 + (len(value) // 50 if type(value) is str else 0))
     if type(value) is dict:
         return frozenset([(as_key(key), _key(item, of_scalar, scope)) for key, item in value.items()])

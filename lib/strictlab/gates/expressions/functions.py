@@ -140,7 +140,7 @@ def _values(scope: Scope, record: Value) -> Value:
 def _get(scope: Scope, record: Value, key: Value, default: Value = None) -> Value:
     """A member that may be absent."""
     found = look_up(need_object(record), need_text(scope, key), scope)
-    return default if found is ABSENT else scope.admit_item(found)
+    return default if found is ABSENT else scope.admit(found, is_item=True)
 
 
 @_function

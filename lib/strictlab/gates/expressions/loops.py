@@ -12,7 +12,6 @@ from strictlab.gates.expressions.values import Evaluate, RuleError, Scope, Value
 
 class Loop(NamedTuple):
     target: ast.expr
-    names: list[str]
     source: Evaluate
     tests: list[Evaluate]
     is_over_text: bool
@@ -27,32 +26,42 @@ def parts_of(target: ast.expr) -> list[ast.expr]:
 
 def comprehension(loops: Sequence[Loop], element: Evaluate, cost: int) -> Evaluate:
     """`cost` is the steps for one turn of a loop."""
+    target, source, tests, is_over_text = loops[0]
+    only_name = target.id if isinstance(target, ast.Name) else None
+    inner = comprehension(loops[1:], element, cost) if loops[1:] else None
 
-    def run(scope: Scope, depth: int, results: list[Value]) -> list[Value]:
-        target, names, source, tests, is_over_text = loops[depth]
-        items, shadowed = _items(scope, source(scope), is_over_text), scope.names.copy()
+    def run(scope: Scope) -> list[Value]:
+        items, outer = _items(scope, source(scope), is_over_text), scope.names
         scope.spend(cost * len(items))
-        is_one_name, is_innermost = isinstance(target, ast.Name), depth + 1 == len(loops)
-        for item in items:
-            if is_one_name:
-                scope.names[names[0]] = item
-            else:
-                _unpack(scope, target, item)
-            if tests and not all(truth(test(scope)) for test in tests):
-                continue
-            if is_innermost:
-                results.append(element(scope))
-            else:
-                run(scope, depth + 1, results)
-        for name in names:
-            scope.names[name] = shadowed.get(name)
+        results = []
+        scope.names = own = outer.copy()
+        try:
+            for item in items:
+                if only_name:
+                    own[only_name] = item
+                else:
+                    _unpack(scope, target, item)
+                if tests and not _all_hold(tests, scope):
+                    continue
+                if inner:
+                    results += inner(scope)
+                else:
+                    results.append(element(scope))
+        finally:
+            scope.names = outer
         return results
 
-    return lambda scope: run(scope, 0, [])
+    return run
+
+
+def _all_hold(tests: list[Evaluate], scope: Scope) -> bool:
+    return all(truth(test(scope)) for test in tests)
 
 
 def _items(scope: Scope, value: Value, is_over_text: bool) -> list[Value]:
-    if type(value) is str and not is_over_text:
+    if type(value) is not str:
+        return items_of(scope, value)
+    if not is_over_text:
         # A rule that checks each role would pass "admin", if that came in place of ["admin"].
         raise RuleError("Expected a list, not a string. To go through its characters, wrap it in list().")
     return items_or_characters(scope, value)

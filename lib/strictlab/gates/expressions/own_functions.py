@@ -65,7 +65,7 @@ def _plain(scope: Scope, value: object) -> Value:
         raise RuleError("An iterator may never end. Use a list.")
     if type(value) is tuple:
         value = list(value)
-    admitted = scope.admit_item(value)
+    admitted = scope.admit(value, is_item=True)
     scope.spend(1 + (len(admitted) // 50 if type(admitted) is str else 0))
     if type(admitted) is dict:
         return {as_key(key): _plain(scope, item) for key, item in admitted.items()}

@@ -19,7 +19,9 @@ Value: TypeAlias = Any
 INPUTS = ("output", "input", "facts", "principal")
 CONSTANTS = {"null": None, "true": True, "false": False}
 NUMBERS = frozenset([int, Decimal, Fraction])
-READY = frozenset([*NUMBERS, str, bool, type(None), list, dict])
+PLAIN = frozenset([int, Fraction, str, bool, list, dict, type(None)])
+"""The types whose every value is a value of the language."""
+_DECIMALS = frozenset([int, Decimal])
 MAX_STEPS = limits.EXPRESSION_STEPS.maximum
 _DIGITS = limits.NUMBER_SIZE.maximum
 _SMALLEST, _LARGEST = -(10**_DIGITS), 10**_DIGITS
@@ -57,17 +59,17 @@ class Scope:
             self._worked_out[key] = (data, work(data))
         return self._worked_out[key][1]
 
-    def admit(self, value: object) -> Value:
+    def admit(self, value: Value, is_item: bool = False) -> Value:
         """A caller's value as the rules see it: through its JSON text, so that no Python object gets in."""
-        if type(value) in READY and (type(value) is not Decimal or value.is_finite()):
+        kind = type(value)
+        if (kind is Decimal and value.is_finite()) or kind in PLAIN:
             return value
-        if type(value) is float and math.isfinite(value):
+        if kind is float and math.isfinite(value):
             return exact(value)
+        # The items of a list that a rule built can be dates too.
+        if is_item and kind is datetime and value.tzinfo:
+            return value
         return self.once(_through_json, value)
-
-    def admit_item(self, value: object) -> Value:
-        """The items of a list that a rule built can be dates too."""
-        return value if type(value) is datetime and value.tzinfo else self.admit(value)
 
 
 Evaluate = Callable[[Scope], Value]
@@ -160,19 +162,20 @@ _OPERATIONS: dict[str, tuple[_Operation, _Operation | None]] = {
 def calculate(sign: str, left: Value, right: Value, scope: Scope) -> Value:
     """Exact, or an error: nothing is ever rounded."""
     general, decimal = _OPERATIONS[sign]
-    if decimal and type(left) is int is type(right) and _SMALLEST < (result := general(left, right)) < _LARGEST:
-        return result
-    if type(left) not in NUMBERS or type(right) not in NUMBERS:
-        return _calculate_with_others(sign, left, right, scope)
+    first, second = type(left), type(right)
     try:
-        if decimal is None or type(left) is Fraction or type(right) is Fraction:
+        if decimal and first in _DECIMALS and second in _DECIMALS:
+            if first is int is second and _SMALLEST < (result := general(left, right)) < _LARGEST:
+                return result
+            return decimal(left, right)
+        if first in NUMBERS and second in NUMBERS:
             scope.spend(10)
             return from_fraction(Fraction(general(as_fraction(left), as_fraction(right))))
-        return decimal(left, right)
     except ZeroDivisionError:
         raise RuleError("Division by zero.") from None
     except DecimalException:
         raise RuleError(limits.NUMBER_SIZE.breach) from None
+    return _calculate_with_others(sign, left, right, scope)
 
 
 def _calculate_with_others(sign: str, left: Value, right: Value, scope: Scope) -> Value:
