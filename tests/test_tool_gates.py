@@ -211,7 +211,8 @@ def test_the_command_judges_calls_and_takes_a_name_for_text(tmp_path, capsys):
         return main(["gate", tools, log, "--rules", rules, *options]), "".join(capsys.readouterr())
 
     status, said = gate(reply_with(call("refund", amount=40), call("tip", amount=40), call("refund", amount=600)))
-    assert (status, ": tip: field_error" in said, "refund /amount 1, tip /amount 1" in said) == (1, True, True)
+    assert (status, ": tip: field_error" in said) == (1, True)
+    assert "refund /amount 1 at schema, tip /amount 1 at schema" in said
     status, said = gate('{"amount": 40}')
     assert (status, "[no_call]" in said, "--name" in said) == (1, True, True)
     assert gate('{"amount": 40}', "--name", "refund")[0] == 0
