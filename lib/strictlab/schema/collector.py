@@ -4,7 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-OBJECTS_PER_COLLECTION = 50_000
+OBJECTS_PER_COLLECTION = 500_000
 """Work on a schema makes many objects and keeps nearly all. At Python's default, a third of the time finds nothing."""
 
 

@@ -3,8 +3,6 @@
 import gc
 from importlib import import_module
 
-from strictlab.schema.collector import OBJECTS_PER_COLLECTION
-
 _MODULES = ("views.vendors", "views.real", "views.gates", "views.versions", "intake.yaml", "schema.faults")
 
 
@@ -16,4 +14,5 @@ def warm_up() -> None:
     import_module("strictlab.decoding.vocabulary").embedded()
     # A collection would write to every object, and forked workers would stop sharing their pages.
     gc.freeze()
-    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    # A job makes many objects and keeps nearly all, so the default of 700 has it search them over and over.
+    gc.set_threshold(50_000)
