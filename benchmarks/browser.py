@@ -1,4 +1,4 @@
-"""From an edit to its result in Chromium, beside an empty Streamlit page on default settings.
+"""The time to a first answer, and from an edit to its result, in Chromium beside an empty Streamlit page.
 
 Ctrl+Enter ends the pause after typing at once, so the clock starts where that pause would end.
 """
@@ -8,13 +8,22 @@ import statistics
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks import inputs
 from benchmarks.timing import report
-from tests.driving import chromium, editor, server, settle, type_into, upload, visit
+from strictlab.workshop.links import link_to
+from strictlab.workshop.samples import samples
+from tests.driving import chromium, editor, server, settle, shows, type_into, upload, visit
 
 EMPTY_PAGE = 'import streamlit as st\nst.html(f\'<p class="sl">{st.text_area("Text")}</p>\')\n'
+VIEWPORT = {"width": 1280, "height": 900}
+# What a page shows under its question.
+ANSWER = ".st-key-pane_answer .sl:not(:has(h1), :empty)"
+# The time since the visit began, once the element can be seen.
+SHOWN_AT = "selector => document.querySelector(selector)?.checkVisibility({opacityProperty: true}) && performance.now()"
 # The clock runs in the page: from the key press to the first frame that shows the marker.
 WATCH = """marker => {
   window.elapsed = new Promise((resolve, reject) => document.addEventListener("keydown", function start(event) {
@@ -51,23 +60,45 @@ def edit_seconds(area, text_with, runs=15):
     return statistics.median(times)
 
 
-def empty_page_seconds(browser):
+@contextmanager
+def empty_page():
+    """On Streamlit's default settings."""
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "empty.py").write_text(EMPTY_PAGE)
         with server([sys.executable, "-m", "streamlit", "run", "empty.py"], cwd=folder) as (url, _):
-            page = browser.new_page()
-            page.goto(url)
-            return edit_seconds(page.locator("textarea"), str)
+            yield url
 
 
-def main(browser, url):
-    baseline = "an empty page", empty_page_seconds(browser)
+def first_answer_seconds(browser, url, selector):
+    """For a visitor with nothing in the browser's cache."""
+    with browser.new_context(viewport=VIEWPORT) as context:
+        page = context.new_page()
+        page.goto(url, wait_until="commit")
+        return page.wait_for_function(SHOWN_AT, arg=selector).json_value() / 1000
+
+
+def first_answers(browser, url, empty_url, runs=7):
+    """They take turns, so that a slow spell of the machine falls on them all."""
+    visits = {"Empty": (empty_url, "textarea")}
+    for label, path in (("Vendors", ""), ("Decode", "decode"), ("Gates", "gates"), ("Versions", "versions")):
+        visits[label] = f"{url}/{path}", ANSWER
+    rounds = [{label: first_answer_seconds(browser, *each) for label, each in visits.items()} for _ in range(runs)]
+    medians = {label: statistics.median(each[label] for each in rounds) for label in visits}
+    baseline = "an empty page", medians.pop("Empty")
+    for label, seconds in medians.items():
+        report(f"{label}: a new visitor's first answer", seconds, baseline)
+
+
+def edits(browser, url, empty_url):
+    with browser.new_page() as page:
+        page.goto(empty_url)
+        baseline = "an empty page", edit_seconds(page.locator("textarea"), str)
     refund = (inputs.REFUND / "schema.json").read_text()
     log = (inputs.REFUND / "outputs.jsonl").read_text()
     large = inputs.schema_of_size(70_000)
 
     def opened(path):
-        return visit(browser.new_page(viewport={"width": 1280, "height": 900}), f"{url}/{path}")
+        return visit(browser.new_page(viewport=VIEWPORT), f"{url}/{path}")
 
     def large_with(marker):
         properties = {marker: {"type": "string", "minLength": 1}} | large["properties"]
@@ -97,24 +128,34 @@ def main(browser, url):
         report(f"{label}: edit to result, 70 KB schema", edit_seconds(editor(page, name), text_with, 9), baseline)
         page.close()
 
-    page = opened("gates")
-    type_into(page, "outputs", '{"output": "{}"}')
-    # A scroll closes a menu, so it comes before the click.
-    page.get_by_role("combobox", name="Read the log as").scroll_into_view_if_needed()
-    page.get_by_role("combobox", name="Read the log as").click()
-    page.get_by_role("option", name="records").click()
+
+def nested_log(number):
+    """Records as a tracing tool exports them, with the output and the model deep inside."""
+    for index, text in enumerate(inputs.refund_outputs(number)):
+        request = {"model": f"model-{index % 3}", "temperature": 0}
+        yield json.dumps({"request": request, "response": {"choices": [{"message": {"content": text}}]}}) + "\n"
+
+
+def large_log(browser, url, number=100_000):
+    columns = "output=response.choices.0.message.content, model=request.model"
+    workspace = replace(samples()["refund"].workspace, page="gates", layout="records", columns=columns, group_by="")
+    page = visit(browser.new_page(viewport=VIEWPORT), link_to(replace(workspace, outputs="".join(nested_log(3))), url))
+    shows(page, "of 3 pass")
     settle(page)
-    data = inputs.refund_log(100_000).encode()
-    with tempfile.NamedTemporaryFile(suffix=".jsonl") as file:
-        file.write(data)
-        file.flush()
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "log.jsonl"
+        size = file.write_text("".join(nested_log(number)))
         started = time.perf_counter()
-        upload(page, "outputs", file.name)
-        page.get_by_text("of 100,000 pass").wait_for()
-        page.locator(".st-key-by_model svg.marks").wait_for()
-        report(f"100,000 records ({len(data) / 1e6:.0f} MB): upload to charts", time.perf_counter() - started)
+        upload(page, "outputs", file)
+        page.get_by_text(f"of {number:,} pass").wait_for()
+        settle(page)
+        page.locator(".st-key-by_group svg.marks").wait_for()
+        page.locator(".st-key-by_cause svg.marks").wait_for()
+        report(f"{number:,} nested records ({size / 1e6:.0f} MB): upload to charts", time.perf_counter() - started)
 
 
 if __name__ == "__main__":
-    with chromium() as opened_browser, server() as (address, _):
-        main(opened_browser, address)
+    with chromium() as opened_browser, server() as (address, _), empty_page() as empty_address:
+        first_answers(opened_browser, address, empty_address)
+        edits(opened_browser, address, empty_address)
+        large_log(opened_browser, address)

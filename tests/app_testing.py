@@ -30,7 +30,7 @@ def go(app, page):
 
 def text_of(app):
     assert not app.exception
-    bodies = [each.proto.body for each in app.get("html") if not each.proto.body.startswith("<style>")]
+    bodies = [each.proto.body for each in app.get("html") if not each.proto.body.startswith(("<style>", "<script>"))]
     return html.unescape(re.sub(r"<[^>]+>", "", "\n".join(bodies)))
 
 

@@ -18,6 +18,7 @@ def mount() -> None:
     """Until the browser has said what it holds, it is sent no draft that would overwrite that."""
     held = session()
     drafts = held.drafts.write([*held.history.earlier, held.workspace]) if held.has_met_browser else None
+    st.html(f"<script>{markup.asset('reveal.js')}</script>", unsafe_allow_javascript=True)
     component = st.components.v2.component("bridge", js="".join(map(markup.asset, _SCRIPTS)))
     component(
         key="bridge",

@@ -23,7 +23,7 @@ function write(key, list) {
   }
 }
 
-// The page is hidden for as long as a draft or a link is about to replace what it shows.
+// The page is hidden for as long as a draft or a link is about to replace what it shows. See also reveal.js.
 function reveal() {
   document.documentElement.dataset.strictlab = "ready";
 }
@@ -127,7 +127,6 @@ class Bridge {
       this.isGreeting = true;
       this.takeLink();
       this.announce();
-      if (!this.isOpeningLink && !read(DRAFTS).length) reveal();
     } else {
       const wasGreeting = this.isGreeting;
       Object.assign(this, { isGreeting: false, link: "", isOpeningLink: is_moving });
