@@ -229,3 +229,27 @@ def test_the_strip_opens_on_a_cause_and_shows_split_characters(tab, url):
     page.locator("button.to-step").last.click()
     expect(summary).to_contain_text("/b was changed.")
     expect(page.locator(".strip")).to_contain_text("龘(1/3)龘(2/3)龘(3/3)")
+
+
+@pytest.mark.parametrize(("intent", "words"), [('{"a":1,"a":2}', "appears twice"), ('{"a":007}', "malformed")])
+def test_a_text_with_no_clear_value_is_blamed_and_not_the_schema(intent, words):
+    schema = closed(a=INTEGER)
+    schema["properties"]["d"] = STRING | {"format": "date"}
+    found = lane_of(schema, intent).differences
+    assert {words in each.cause for each in found} == {True}
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [('{"a":4e1}', "no exponent"), ('{"a":007}', "leading zero"), ('{"a":1,}', "follow a comma")]
+)
+def test_a_fault_of_spelling_is_not_blamed_on_the_value(text, words):
+    schema = closed(a=NUMBER | {"minimum": 0, "maximum": 500})
+    assert words in prefix_view(Source(json.dumps(schema)), None, text).message
+
+
+def test_the_page_says_when_the_grammar_is_wider_than_the_schema():
+    app = opened("decode")
+    paste(app, "rules", "")
+    paste(app, "schema", json.dumps(closed(d=STRING | {"format": "date"})))
+    paste(app, "intent", '{"d": "2023-02-29"}')
+    assert "wider than the schema" in text_of(app)

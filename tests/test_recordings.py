@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from scripts.recording import logs
-from scripts.recording.common import resumed
+from scripts.recording import logs, shapes
+from scripts.recording.common import ROOT, resumed
 from strictlab.views.decode import three_modes
 from strictlab.views.log import log_view
 from strictlab.views.real import recorded_run
@@ -54,3 +54,9 @@ def test_a_recording_goes_on_where_it_stopped(tmp_path):
     for size in (2, 3):
         resumed(path, [{"id": n} for n in range(size)], lambda job: ran.append(job["id"]) or job)
     assert (ran, path.read_text().count("\n")) == ([0, 1, 2], 3)
+
+
+def test_the_published_scores_are_those_of_the_recorded_answers():
+    scores, published = shapes.scores(), (ROOT / "docs/real-model.md").read_text(encoding="utf-8").lower()
+    for form in shapes.FORMS:
+        assert f"| {form} | {scores[form, 'plain']} | {scores[form, 'reshaped']} |".lower() in published

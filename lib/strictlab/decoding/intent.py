@@ -52,6 +52,17 @@ def read_intent(text: str) -> Intent:
     return Intent(text.strip(), 0, len(text), False)
 
 
+def why_unclear(text: str, meant: Json) -> str:
+    """What is wrong with a text that looks like JSON, but has two values or none."""
+    try:
+        syntax.parse(text)
+    except syntax.NotJson as error:
+        is_unread = isinstance(meant, str) and meant.startswith(("{", "["))
+        if is_unread or error.code == "duplicate_key":
+            return f"What the model means to say is not JSON. {error}"
+    return ""
+
+
 def spell(value: Json) -> str:
     """Compact JSON with no exponents, which a grammar for a bounded number does not allow."""
     if isinstance(value, dict):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from strictlab.decoding.causes import Causes
-from strictlab.decoding.intent import read_intent
+from strictlab.decoding.intent import read_intent, why_unclear
 from strictlab.decoding.modes import DecodeMode, Decoder
 from strictlab.decoding.sampler import Finish, Sampling, Trace
 from strictlab.errors import InputError
@@ -50,11 +50,13 @@ def run_lane(
     report = contract.run(trace.reply, sent_to=decoder.wire, **context)
     found: tuple[Difference, ...] = ()
     if trace.finish is Finish.STOP and decoder.mode is not DecodeMode.PROMPT:
-        found = _explained_differences(contract, decoder, read_intent(intent).value, trace)
+        found = _explained_differences(contract, decoder, intent, trace)
     return Lane(decoder.mode, trace, report, found)
 
 
-def _explained_differences(contract: Contract, decoder: Decoder, meant: Json, trace: Trace) -> tuple[Difference, ...]:
+def _explained_differences(contract: Contract, decoder: Decoder, intent: str, trace: Trace) -> tuple[Difference, ...]:
+    meant = read_intent(intent).value
+    unclear = why_unclear(intent, meant)
     got = written = read_intent(trace.text).value
     try:
         if decoder.wire:
@@ -64,6 +66,9 @@ def _explained_differences(contract: Contract, decoder: Decoder, meant: Json, tr
         found = [Difference("changed", "", show(meant), show(got))]
     if not found:
         return ()
+    if unclear:
+        first_refusal = next((index for index, step in enumerate(trace.steps) if step.refusal), None)
+        return tuple(replace(each, cause=unclear, step=first_refusal) for each in found)
     is_valid = decoder.mode is DecodeMode.STRICT and contract.document.validator.is_valid(meant)
     causes, explained = Causes(decoder, trace.steps, meant, written, is_valid), []
     for each in found:

@@ -82,11 +82,15 @@ class Reasons:
 
     def _about_atom(self, written: bytes, position: Position, byte: bytes, is_ending: bool) -> Reason:
         path, value = position.path, parse_or(position.text.decode(errors="replace"), _NOTHING)
+        if position.text in (b"0", b"-0") and byte.isdigit():
+            return Reason(Cause.VALUE, "In JSON, no digit can follow a leading zero.", pointers.join(path))
         if value is not _NOTHING and fits(value, shapes_at(self.root, _so_far(written), path)):
             if is_ending:
                 message = f"{_name(path)} cannot end at {show(value)}. {NARROWER}"
                 return Reason(Cause.NARROWER, message, pointers.join(path))
-            if byte not in b"0123456789.eE+-":
+            if byte in b"eE" and position.text[-1:].isdigit():
+                return Reason(Cause.VALUE, f"This grammar allows no exponent in {_name(path)}.", pointers.join(path))
+            if byte not in b"0123456789.+-":
                 return Reason(Cause.SYNTAX, _what_follows_a_value(path))
         return self._about_value(written, path)
 
@@ -123,6 +127,8 @@ class Reasons:
         if not is_closing:
             rules.append(listed)
         message = f"{name} {' and '.join(dict.fromkeys(rules))}." if rules else _NO_RULE
+        if position.mode is not Mode.IN_KEY and refused.startswith(b","):
+            message = f"No key is left to follow a comma. {message}"
         return Reason(Cause.KEYS, clip(message, 240), place, len(present))
 
 

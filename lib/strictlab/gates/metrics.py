@@ -181,7 +181,7 @@ def figures(summary: Summary) -> dict[str, str]:
         "Attempts per request": f"{attempts:.2f}" if attempts and attempts > 1 else None,
         "Retry delay, 95th percentile": None if latency is None else f"{latency:,} ms",
         "Cost": None if cost is None else f"{cost.normalize():,f}",
-        "Agrees with expected": _percent(summary.agreement),
+        "Passed, and as expected" if summary.accuracy else "Agrees with expected": _percent(summary.agreement),
         "Stopped at authorization": f"{summary.stopped_at_authorization:,}",
         "Duplicates": f"{summary.duplicates:,}" if summary.duplicates else None,
     }

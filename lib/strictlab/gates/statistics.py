@@ -56,6 +56,8 @@ def p_value(one: Rate, other: Rate) -> float:
 
 def p_text(p: float) -> str:
     # Rounded up, so that a value which is over the level never looks as if it were under.
+    if p > 0.99:
+        return "p > 0.99"
     return "p < 0.001" if p < 0.001 else f"p = {math.ceil(1000 * p - 1e-9) / 1000:g}"
 
 

@@ -33,7 +33,7 @@ function explanation(step, textOf, changes) {
   return element("p", {}, refusal, causes.join(" ") || step.refusal, " ", element("strong", {}, changes.map(([, what]) => what).join(" ")));
 }
 
-function candidatesTable(step, textOf, force) {
+function candidatesTable(step, textOf, force, isForced) {
   const rows = step.candidates.map(([text, before, after, allowed, bytes]) =>
     element(
       "tr",
@@ -44,7 +44,7 @@ function candidatesTable(step, textOf, force) {
       element(
         "td",
         {},
-        bytes === step.bytes ? "✓ taken" : allowed && force !== null && element("button", { onclick: () => force(bytes), ariaLabel: `Force ${textOf(text, bytes)}` }, "Force"),
+        bytes === step.bytes ? (isForced ? "✓ forced" : "✓ taken") : allowed && force !== null && element("button", { onclick: () => force(bytes), ariaLabel: `Force ${textOf(text, bytes)}` }, "Force"),
       ),
     ),
   );
@@ -78,7 +78,7 @@ function player(data, setTriggerValue) {
       element("p", {}, element("b", {}, `Step ${index + 1} of ${steps.length}. `), `The mask allowed ${step.allowed.toLocaleString("en")} tokens and removed ${removed} of the probability.`),
       explanation(step, textOf, changes.filter(([at]) => at === index)),
     );
-    detail.replaceChildren(candidatesTable(step, textOf, data.is_fixed ? null : force));
+    detail.replaceChildren(candidatesTable(step, textOf, data.is_fixed ? null : force, index === data.forced - 1));
   }
 
   function toggle() {

@@ -147,6 +147,8 @@ def _headline(column: Column) -> Markup:
     ending = f"The {stop} gate stops it." if stop else "The result passes the gates."
     forced = "The model was forced to pick, and the output hides that. This script goes by spelling, not by meaning."
     title = f"{name} {effect or 'kept the value as it was meant'}. {ending}"
+    if stop is Gate.SCHEMA and lane.mode is DecodeMode.STRICT:
+        return banner("warn", title, "The mask let this through: its grammar is wider than the schema.")
     return banner("warn" if kinds or stop else "good", title, forced if kinds.keys() - {"dropped"} else None)
 
 

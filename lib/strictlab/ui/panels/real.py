@@ -33,6 +33,15 @@ def prompt_box() -> None:
     hint = "The model also gets a short description of the schema."
     editors.editor("prompt", f"A prompt for {clip(_short(queue.name), 40)}", height=90, hint=hint)
     st.button("Ask the model", on_click=_ask, args=[queue], type="primary")
+    asked = session().asked
+    if asked and asked.source != state.source():
+        asked.ticket.is_cancelled = True
+        session().asked = None
+        show(note("The schema has changed, so ask the model again."))
+    elif asked and not asked.ticket.done.is_set():
+        _progress(queue, asked)
+    elif asked:
+        show(note("Its answer comes after the scripted model's."))
 
 
 def _short(name: str) -> str:
@@ -62,11 +71,8 @@ def _ask(queue: ModelQueue, forced: dict[Setup, Sequence[str]] | None = None) ->
 
 def results() -> None:
     queue, now, asked = model_queue(), state.current(), session().asked
-    if asked and asked.source != state.source():
-        asked.ticket.is_cancelled = True
-        asked = session().asked = None
-    if queue and asked and not asked.ticket.done.is_set():
-        _progress(queue, asked)
+    if asked and not asked.ticket.done.is_set():
+        show(note("The real model is at work."))
     elif asked and asked.ticket.error:
         show(banner("bad", "The model gave no answer", str(asked.ticket.error)))
     elif asked and asked.ticket.result:
@@ -87,7 +93,7 @@ def _progress(queue: ModelQueue, asked: Asked) -> None:
     words = (
         f"Waiting behind {count(ahead, 'question')}"
         if ahead
-        else f"The model has written {count(ticket.tokens, 'token')}"
+        else f"The model has written {count(ticket.tokens, 'token')}, over {count(len(plans), 'column')}"
     )
     st.progress(min(ticket.tokens / (len(plans) * sampling.max_tokens), 1.0), words)
 
