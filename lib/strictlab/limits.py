@@ -1,4 +1,7 @@
-"""Every limit on input. docs/performance.md lists them, and a test keeps it current."""
+"""The limits past which input is refused. docs/performance.md lists them, and a test keeps it current.
+
+Caps on how much is shown or searched stand beside the code that they serve.
+"""
 
 import os
 from dataclasses import dataclass

@@ -101,7 +101,9 @@ def _fill_members(record: ObjectWire, shape: Object, ledger: Ledger, link_to: Li
 
 def _keep_other_keys(record: ObjectWire, shape: Object, ledger: Ledger, link_to: LinkTo) -> None:
     record.others = link_to(shape.rest) if shape.rest and not _is_any(shape.rest) else bool(shape.rest or shape.is_open)
-    for bound in shape.keys.shape.bounds if shape.keys else ():
+    if not shape.keys:
+        return
+    for bound in shape.keys.shape.bounds:
         if "/patternProperties/" in bound.pointer:
             ledger.describe(record, bound.pointer, f"Other keys must match the pattern {bound.value}.")
 

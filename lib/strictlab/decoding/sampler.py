@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from time import perf_counter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,8 +70,6 @@ class Trace:
     finish: Finish
     message: str = ""
     unenforced: tuple[str, ...] = ()
-    compile_ms: float = 0
-    token_ms: float = 0
 
     @property
     def reply(self) -> Reply:
@@ -110,21 +107,18 @@ def apply_mask(logits: Vector, allowed: NDArray[np.bool_]) -> Vector:
 
 def sample(model: Model, vocabulary: Vocabulary, grammar: Grammar | None, sampling: Sampling) -> Trace:
     run = _Run(model, vocabulary, sampling)
-    started = compiled = perf_counter()
     finish, message, unenforced = Finish.LENGTH, "", grammar.unenforced if grammar else ()
     try:
         if grammar:
             run.masker = Masker(grammar, vocabulary)
             run.refusals = Refusals(grammar, run.masker)
             unenforced += tuple(run.masker.warnings)
-            compiled = perf_counter()
         while len(run.steps) < sampling.max_tokens and finish is not Finish.STOP:
             finish = Finish.STOP if run.step() == vocabulary.eos_token_id else finish
     except EngineStopped as stop:
         finish, message = Finish.DEAD_END if stop.is_dead_end else Finish.ERROR, stop.message
     text = b"".join(vocabulary.tokens[token] for token in run.tokens).decode(errors="ignore")
-    token_ms = 1000 * (perf_counter() - compiled) / max(len(run.steps), 1)
-    return Trace(text, tuple(run.steps), finish, message, unenforced, 1000 * (compiled - started), token_ms)
+    return Trace(text, tuple(run.steps), finish, message, unenforced)
 
 
 class _Run:

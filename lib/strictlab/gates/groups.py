@@ -52,7 +52,9 @@ def grouping_of(by: str, counts: Mapping[str, Counter[str]]) -> Grouping:
     findings = [_about_passing(compared)]
     layers = [stage for stage in groups[0].rates if stage != PASSED]
     # With one layer, its failures are the pass rate said again.
-    for stage in layers if len(layers) > 1 else ():
+    if len(layers) == 1:
+        layers = []
+    for stage in layers:
         p, more, fewer = _clearest_gap(compared, stage)
         if (p := p * len(layers)) < LEVEL:
             gap = _gap(more, fewer, stage, f"stops at {stage} more often than")

@@ -62,8 +62,9 @@ def usage_of(document: Document, target: Target) -> list[Usage]:
             used[Budget.PROPERTIES] += len(names)
             used[Budget.OPTIONAL] += own[Budget.OBJECT_OPTIONAL]
             used[Budget.UNIONS] += own[Budget.OBJECT_UNIONS]
-        for keyword in ("properties", *DEFINITIONS) if node.named else ():
-            used[Budget.TEXT] += sum(map(len, node.named.get(keyword, ())))
+        if node.named:
+            for keyword in ("properties", *DEFINITIONS):
+                used[Budget.TEXT] += sum(map(len, node.named.get(keyword, ())))
         if values := node.literals:
             length = text_length(values)
             used[Budget.TEXT] += length

@@ -53,8 +53,10 @@ class Allowance:
 def example_for(document: Document) -> Json:
     """A value that shows the optional fields too, unless only a smaller one is valid."""
     shape = read_shapes(document).shape
+    if shape.rank is None:
+        raise NoExample
     candidates = []
-    for depth in (4, 1, 0) if shape.rank is not None else ():
+    for depth in (4, 1, 0):
         with suppress(NoExample):
             candidates.append(Maker().make(shape, depth))
     if not candidates:

@@ -54,7 +54,9 @@ def _conditional_names(own: list[Node], maybe: tuple[Node, ...]) -> dict[str, No
     for node in (*own, *maybe):
         for keyword in ("dependencies", "dependentRequired", "dependentSchemas"):
             dependencies = node.keywords.get(keyword)
-            for name, needs in dependencies.items() if isinstance(dependencies, dict) else ():
+            if not isinstance(dependencies, dict):
+                continue
+            for name, needs in dependencies.items():
                 names += [name, *needs] if isinstance(needs, list) else [name]
     return dict.fromkeys(names)
 

@@ -7,7 +7,9 @@ def fields_of(shapes: list[Shape]) -> dict[str, Field]:
     """The keys that any of these shapes names. A key that any of them requires counts as required."""
     found: dict[str, Field] = {}
     for shape in shapes:
-        for name, field in shape.fields.items() if isinstance(shape, Object) else ():
+        if not isinstance(shape, Object):
+            continue
+        for name, field in shape.fields.items():
             if name not in found or field.required:
                 found[name] = field
     return found

@@ -98,9 +98,10 @@ def overlapping_pairs(branches: Sequence[Sequence[Outline]]) -> list[tuple[int, 
 
 def _has_discriminator(branches: Sequence[Sequence[Outline]]) -> bool:
     objects = [outline for branch in branches for outline in branch if outline.kind != "null"]
-    if sum(map(len, branches)) - len(objects) > 1:
+    nulls = sum(map(len, branches)) - len(objects)
+    if nulls > 1 or len(objects) < 2:
         return False
-    for key in objects[0].tags if len(objects) > 1 else ():
+    for key in objects[0].tags:
         if all(key in outline.tags and key in outline.required for outline in objects):
             values = [value for outline in objects for value in outline.tags[key]]
             if len(values) == len(set(values)):

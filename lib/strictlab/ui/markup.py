@@ -72,7 +72,7 @@ def jump(editor: str, line: int | None, *label: Content) -> Markup | None:
 
 
 def details(summary: Content, *content: Content, is_open: bool = False) -> Markup:
-    return tag("details", tag("summary", summary), tag("div.inside", *content), open="open" * is_open)
+    return tag("details", tag("summary", summary), tag("div.inside", *content), open="open" if is_open else "")
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[Content]]) -> Markup:
@@ -84,5 +84,5 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[Content]]) -> Markup:
 def meter(label: str, used: int, maximum: int) -> Markup:
     is_over = used > maximum
     bar = tag("div.track", tag("div.fill", style=f"width:{min(100 * used / maximum, 100):.1f}%"))
-    amount = tag("span", f"{used:,} of {maximum:,}{' ✕ over' * is_over}")
-    return tag(f"div.meter{'.bad' * is_over}", tag("div.row", tag("span", label), amount), bar)
+    amount = tag("span", f"{used:,} of {maximum:,}", " ✕ over" if is_over else None)
+    return tag("div.meter.bad" if is_over else "div.meter", tag("div.row", tag("span", label), amount), bar)

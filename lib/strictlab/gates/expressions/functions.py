@@ -238,7 +238,7 @@ def _str(scope: Scope, value: Value) -> str:
 
 @_function
 def _date(scope: Scope, text: Value) -> datetime:
-    """An ISO 8601 date or time, in UTC unless it has an offset. Dates differ by, and move by, days."""
+    """An ISO 8601 date or time, in UTC unless it has an offset. Subtract dates to get days, or add days to one."""
     if type(text) is datetime:
         return text
     moment = as_date(need_text(scope, text))
