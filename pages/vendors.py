@@ -4,11 +4,11 @@ from strictlab.ui import editors, markup, panes, state, workers
 from strictlab.ui.panels import refusal, side_by_side, toolset, vendors
 from strictlab.ui.session import session
 from strictlab.vendors import MAIN_TARGETS
-from strictlab.views.vendors import Options, vendors_view
+from strictlab.views.vendors import VendorOptions, vendors_view
 
 workspace, view, named = state.current(), None, []
 chosen = workspace.targets[MAIN_TARGETS.index(workspace.vendor)]
-options = Options(
+options = VendorOptions(
     workspace.targets,
     chosen,
     workspace.keep_shape,

@@ -16,7 +16,7 @@ from strictlab.toolsets.checking import check_all
 from strictlab.toolsets.reading import tools_of
 from strictlab.vendors import TARGETS, apis_for
 from strictlab.views.source import Source
-from strictlab.views.vendors import Options, vendors_view
+from strictlab.views.vendors import VendorOptions, vendors_view
 from tests.builders import INTEGER, NULL, STRING, closed, mapping
 
 ROUTES = [(target, api) for target in TARGETS for api in apis_for(target)]
@@ -159,7 +159,7 @@ def test_the_command_and_the_page_give_the_librarys_set(target, tmp_path, capsys
     text = json.dumps({"tools": server()})
     (tmp_path / "tools.json").write_text(text)
     assert main(["adapt", str(tmp_path / "tools.json"), "--target", target]) == 0
-    [shown] = vendors_view(Source(text), Options((target,), target)).sending.files
+    [shown] = vendors_view(Source(text), VendorOptions((target,), target)).sending.files
     assert json.loads(capsys.readouterr().out) == json.loads(shown.text) == sl.adapt_tools(text, target).tools
 
 

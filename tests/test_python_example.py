@@ -12,7 +12,7 @@ from google import genai
 from strictlab.toolsets.naming import name_for
 from strictlab.vendors import TARGETS
 from strictlab.views.source import Source
-from strictlab.views.vendors import Options, vendors_view
+from strictlab.views.vendors import VendorOptions, vendors_view
 from tests.builders import INTEGER, STRING, closed
 from tests.sdk_clients import client_of
 from tests.vendor_fixtures import answer, calls, interaction
@@ -22,7 +22,9 @@ SCHEMA = closed(a=INTEGER | {"maximum": 5, "description": HOSTILE}, b=STRING | {
 
 
 def program_for(text, target, as_tool=False, **options):
-    return vendors_view(Source(text, as_tool=as_tool), Options((target,), target, view="python", **options)).sending
+    return vendors_view(
+        Source(text, as_tool=as_tool), VendorOptions((target,), target, view="python", **options)
+    ).sending
 
 
 @pytest.fixture
@@ -97,7 +99,7 @@ def test_a_tool_lists_program_sends_the_pages_set(run, target):
     step = {"type": "function_call", "id": "c", "name": "a_b", "arguments": {"a": 1}}
     body = interaction(step) if target == "gemini" else calls(vendor, "a_b", [{"a": 1}])
     names, _ = run(program_for(json.dumps(tools), target), body)
-    [shown] = vendors_view(Source(json.dumps(tools)), Options((target,), target)).sending.files
+    [shown] = vendors_view(Source(json.dumps(tools)), VendorOptions((target,), target)).sending.files
     assert names["toolset"].tools == json.loads(shown.text)
     assert [(each.tool, each.value) for each in names["result"].reports] == [("a b", {"a": 1})]
 

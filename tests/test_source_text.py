@@ -10,7 +10,7 @@ import strictlab as sl
 from strictlab import limits
 from strictlab.cli import main
 from strictlab.views.source import Source
-from strictlab.views.vendors import Options, vendors_view
+from strictlab.views.vendors import VendorOptions, vendors_view
 from tests.app_testing import marks_of, opened, paste, text_of
 from tests.builders import STRING, closed
 
@@ -177,7 +177,7 @@ def test_the_other_pages_say_what_was_not_checked(source, page):
 
 @both_unchecked
 def test_the_program_says_what_it_does_not_check(source):
-    [file] = vendors_view(Source(source), Options(("openai",), "openai", view="python")).sending.files
+    [file] = vendors_view(Source(source), VendorOptions(("openai",), "openai", view="python")).sending.files
     assert file.text.splitlines()[-1].startswith('print("Not checked here')
 
 

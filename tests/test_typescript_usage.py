@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import strictlab as sl
 from strictlab.views.source import Source
-from strictlab.views.vendors import Options, vendors_view
+from strictlab.views.vendors import VendorOptions, vendors_view
 from tests.builders import INTEGER, STRING, array, closed, mapping
 from tests.driving import click
 from tests.running_node import FOLDER, STRICTEST, need_node, node, tsc
@@ -54,7 +54,7 @@ OUTPUT_AT = {
 
 
 def shown(text, target):
-    return vendors_view(Source(text), Options((target,), target, view="typescript")).sending
+    return vendors_view(Source(text), VendorOptions((target,), target, view="typescript")).sending
 
 
 def adapted(name, target):

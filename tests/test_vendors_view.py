@@ -12,7 +12,7 @@ from strictlab.lint import detectors
 from strictlab.vendors import MAIN_TARGETS
 from strictlab.views.listing import diff
 from strictlab.views.source import Source, labels_in
-from strictlab.views.vendors import Options, vendors_view
+from strictlab.views.vendors import VendorOptions, vendors_view
 from tests.builders import INTEGER, STRING, closed, mapping, sample_schema
 
 BOUNDED = closed(n=INTEGER | {"minimum": 1})
@@ -20,7 +20,7 @@ BOUNDED = closed(n=INTEGER | {"minimum": 1})
 
 def view_of(given, chosen="openai", **options):
     text = given if isinstance(given, str) else json.dumps(given)
-    return vendors_view(Source(text), Options(MAIN_TARGETS, chosen, **options))
+    return vendors_view(Source(text), VendorOptions(MAIN_TARGETS, chosen, **options))
 
 
 def tool(name, schema, **more):
@@ -65,7 +65,7 @@ def test_a_name_is_marked_at_the_name_and_an_invalid_tool_leaves_the_others_chec
     ]
     assert (view.verdicts[1].headline, view.verdicts[1].tally) == ("Anthropic refuses 3 of 4", "4 errors")
     assert [member.is_valid for member in view.members] == [True, True, True, False]
-    opened = vendors_view(Source(text, 3), Options(MAIN_TARGETS, "openai"))
+    opened = vendors_view(Source(text, 3), VendorOptions(MAIN_TARGETS, "openai"))
     assert (list(opened.sending.of_set.left_out), len(opened.members), len(opened.faults)) == (["d"], 4, 1)
 
 

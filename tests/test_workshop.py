@@ -14,7 +14,7 @@ from strictlab.views.decode import Settings, decode_view, three_modes
 from strictlab.views.gates import output_view
 from strictlab.views.log import judged_rows
 from strictlab.views.source import Source, starter
-from strictlab.views.vendors import Options, vendors_view
+from strictlab.views.vendors import VendorOptions, vendors_view
 from strictlab.workshop import links
 from strictlab.workshop.samples import for_new_log, for_new_schema, from_query, samples
 from strictlab.workshop.workspace import Workspace, target_or_none
@@ -44,7 +44,7 @@ def result_of(workspace):
         first = sl.explain(workspace.error, workspace.schema)[0]
         return {"explained_at": None if first.is_disputed else first.line}
     if workspace.page == "vendors":
-        view = vendors_view(source, Options(workspace.targets, workspace.targets[0]))
+        view = vendors_view(source, VendorOptions(workspace.targets, workspace.targets[0]))
         return {"refused_by": [verdict.target for verdict in view.verdicts if verdict.errors]}
     if workspace.page == "versions":
         return vars(sl.compare(source.document(), Source(workspace.next_schema).document()))

@@ -22,7 +22,7 @@ from strictlab.lint.checker import faults, needs_adapting
 from strictlab.lint.findings import Severity, from_fact
 from strictlab.schema.collector import fewer_collections
 from strictlab.schema.document import Document, SchemaLike, load, made_document
-from strictlab.schema.graphs import Search
+from strictlab.schema.graphs import DepthFirst
 from strictlab.schema.pruning import first_impossible
 from strictlab.schema.reader import read_shapes
 from strictlab.typescript.modules import schema_module
@@ -151,12 +151,12 @@ def _vouch_for(wire: Adaptation, table: Target) -> None:
             raise CannotAdapt(reason, finding.fix)
 
 
-def _finish(root: Link, ledger: Ledger) -> Search[Wire]:
+def _finish(root: Link, ledger: Ledger) -> DepthFirst[Wire]:
     """The steps that need the whole graph: budgets, loops, which wires restore, and tags."""
     settle_presence([wire for wire in _breadth_first(root.wire) if isinstance(wire, ObjectWire)], ledger)
     if ledger.minds(Construct.REQUIRED_LOOP):
         open_loops(_breadth_first(root.wire), ledger)
-    graph = Search([root.wire], lambda wire: [link.wire for link in wire.links()])
+    graph = DepthFirst([root.wire], lambda wire: [link.wire for link in wire.links()])
     for wire in graph.leading_to(wire for wire in graph.edges if wire.reshapes()):
         wire.needs_restore = True
     for wire in graph.finished:

@@ -5,13 +5,13 @@ from strictlab.adapting.ledger import Ledger
 from strictlab.codec.objects import ObjectWire, Presence
 from strictlab.codec.unions import UnionWire
 from strictlab.codec.wires import ArrayWire, Link, Wire, is_null
-from strictlab.schema.graphs import Search
+from strictlab.schema.graphs import DepthFirst
 from strictlab.schema.shapes import merge_words
 
 
 def open_loops(wires: list[Wire], ledger: Ledger) -> None:
     """The step that closes a loop stops being required on the wire. Its shape stays, and gate 2 still requires it."""
-    search = Search(wires, lambda wire: [each for link in _required_links(wire) for each in _containers(link)])
+    search = DepthFirst(wires, lambda wire: [each for link in _required_links(wire) for each in _containers(link)])
     for source, target in search.back_edges:
         if isinstance(source, ObjectWire):
             for member in source.members:

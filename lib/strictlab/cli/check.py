@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from strictlab.cli import github, screen, summary
 from strictlab.cli.grouping import grouped
-from strictlab.cli.reviews import UNREADABLE_SCHEMA, Options, Review, review
+from strictlab.cli.reviews import UNREADABLE_SCHEMA, CheckOptions, Review, review
 from strictlab.cli.terminal import UNREADABLE, complain, error_as_json, say
 from strictlab.errors import InputError
 from strictlab.jsondata.values import Json, show, to_json
@@ -40,8 +40,8 @@ def _format(arguments: Namespace) -> str:
     return "json" if arguments.json else arguments.format or "text"
 
 
-def _options(arguments: Namespace) -> Options:
-    return Options(
+def _options(arguments: Namespace) -> CheckOptions:
+    return CheckOptions(
         targets=list(dict.fromkeys(arguments.target or MAIN_TARGETS)),
         name=arguments.name,
         as_tool=arguments.tool,
@@ -62,7 +62,7 @@ def _rule_named(word: str) -> str:
     raise InputError(f"There is no rule named {show(word)}.", remedy)
 
 
-def _outcome(path: str, options: Options) -> Review | InputError:
+def _outcome(path: str, options: CheckOptions) -> Review | InputError:
     try:
         return review(path, options)
     except InputError as error:

@@ -11,7 +11,7 @@ from strictlab.explaining.diagnosis import Diagnosis
 from strictlab.explaining.faults import suspects_in
 from strictlab.explaining.remaining import refused_next
 from strictlab.jsondata.values import to_json
-from strictlab.vendors.constructs import Rule
+from strictlab.vendors.constructs import TableRule
 
 
 def run(arguments: Namespace) -> int:
@@ -57,7 +57,7 @@ def _print_all(path: str | None, diagnoses: list[Diagnosis], others: list[Diagno
     for diagnosis in others:
         _print(path, diagnosis)
     if command:
-        is_invalid = any(each.rule == Rule.INVALID_SCHEMA and each.line for each in diagnoses + others)
+        is_invalid = any(each.rule == TableRule.INVALID_SCHEMA and each.line for each in diagnoses + others)
         say("")
         say("Once the schema is valid, this gives it adapted:" if is_invalid else "This gives the adapted schema:")
         say(f"    {command}")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from strictlab.cli.grouping import grouped
-from strictlab.cli.importing import Place, names_a_class
-from strictlab.cli.reviews import Entry, from_here
+from strictlab.cli.importing import FileLine, names_a_class
+from strictlab.cli.reviews import PlacedFinding, from_here
 from strictlab.cli.terminal import file_name
 from strictlab.errors import InputError
 from strictlab.lint.findings import Severity
@@ -14,9 +14,9 @@ _MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _PROPERTY_ESCAPES = _MESSAGE_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
 
 
-def annotations(entries: Iterable[Entry]) -> Iterator[str]:
+def annotations(entries: Iterable[PlacedFinding]) -> Iterator[str]:
     """One for each rule at each place. The worst come first, since GitHub shows only the first few."""
-    at: dict[tuple[Place, str, Severity, str], list[Entry]] = {}
+    at: dict[tuple[FileLine, str, Severity, str], list[PlacedFinding]] = {}
     for entry in entries:
         at.setdefault((entry.place, entry.label, entry.finding.severity, entry.finding.rule), []).append(entry)
     for rule in grouped(entry for alike in at.values() for entry in alike):
@@ -29,7 +29,7 @@ def annotations(entries: Iterable[Entry]) -> Iterator[str]:
 
 
 def unreadable(path: str, error: InputError) -> str:
-    place = None if names_a_class(path) else Place(path, error.line)
+    place = None if names_a_class(path) else FileLine(path, error.line)
     return _command("error", f"{file_name(path)}: {error}", place, "unreadable-file")
 
 
@@ -38,7 +38,7 @@ def notice(text: str) -> str:
     return _command("notice", text)
 
 
-def _command(level: str, message: str, place: Place | None = None, rule: str = "") -> str:
+def _command(level: str, message: str, place: FileLine | None = None, rule: str = "") -> str:
     properties = {"title": f"strictlab ({rule})" if rule else "strictlab"}
     if place and place.file != "-":
         properties["file"] = from_here(place.file)

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from strictlab.cli.importing import Place
-from strictlab.cli.reviews import UNREADABLE_SCHEMA, Entry
+from strictlab.cli.importing import FileLine
+from strictlab.cli.reviews import UNREADABLE_SCHEMA, PlacedFinding
 from strictlab.lint.findings import Severity
 from strictlab.vendors import TARGETS
 
@@ -32,21 +32,21 @@ class Claim(NamedTuple):
         return f"{self.before}{listed(labels)} {after}"
 
 
-class Message(NamedTuple):
+class Wording(NamedTuple):
     text: str
     fix: str
 
 
 @dataclass
-class Group:
+class RuleGroup:
     severity: Severity
     rule: str
-    places: dict[tuple[Place, str], list[str]] = field(default_factory=dict)
+    places: dict[tuple[FileLine, str], list[str]] = field(default_factory=dict)
     """For each place and its label, the vendors that object there."""
     _claims: dict[tuple[Claim, str], dict[str, str]] = field(default_factory=dict)
     """For each claim and its fix, what each vendor adds to it."""
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: PlacedFinding) -> None:
         vendor = TARGETS[entry.target].label if entry.target else ""
         claim, note = _split(entry.finding.claim, vendor)
         self._claims.setdefault((claim, entry.finding.fix), {}).setdefault(vendor, note)
@@ -58,9 +58,9 @@ class Group:
     def vendors(self) -> set[str]:
         return {vendor for vendors in self.places.values() for vendor in vendors}
 
-    def messages(self) -> list[Message]:
+    def messages(self) -> list[Wording]:
         """Those that have the same fix are side by side. A note that was already made is left out."""
-        said, by_fix = {""}, dict[str, list[Message]]()
+        said, by_fix = {""}, dict[str, list[Wording]]()
         for (claim, fix), notes in self._claims.items():
             sentences = [claim.made_by(list(notes))]
             for note in dict.fromkeys(notes.values()):
@@ -68,22 +68,22 @@ class Group:
                 if note not in said:
                     sentences.append(note if len(vendors) == len(notes) else f"{listed(vendors)}: {note}")
                 said.add(note)
-            by_fix.setdefault(fix, []).append(Message(" ".join(sentences), fix))
+            by_fix.setdefault(fix, []).append(Wording(" ".join(sentences), fix))
         return [message for messages in by_fix.values() for message in messages]
 
 
-def grouped(entries: Iterable[Entry]) -> list[Group]:
+def grouped(entries: Iterable[PlacedFinding]) -> list[RuleGroup]:
     """The worst first: what was not checked, then by severity, with limits on the whole set and then by count."""
-    groups: dict[tuple[Severity, str], Group] = {}
+    groups: dict[tuple[Severity, str], RuleGroup] = {}
     for entry in entries:
         key = (entry.finding.severity, entry.finding.rule)
         if key not in groups:
-            groups[key] = Group(*key)
+            groups[key] = RuleGroup(*key)
         groups[key].add(entry)
     return sorted(groups.values(), key=_rank)
 
 
-def _rank(group: Group) -> tuple[bool, int, bool, int]:
+def _rank(group: RuleGroup) -> tuple[bool, int, bool, int]:
     is_about_parts = all(label for _, label in group.places)
     return group.rule != UNREADABLE_SCHEMA, list(Severity).index(group.severity), is_about_parts, -len(group.places)
 

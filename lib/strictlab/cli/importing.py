@@ -7,7 +7,7 @@ import sys
 from typing import NamedTuple
 
 from strictlab.errors import InputError
-from strictlab.intake.code.declarations import Declaration
+from strictlab.intake.code.declarations import SourceDeclaration
 from strictlab.intake.code.languages import PYDANTIC
 from strictlab.intake.code.placing import laid_out
 from strictlab.intake.schemas import Located, NamedSchema
@@ -20,17 +20,17 @@ _REFERENCE = re.compile(rf"(?:{_DOTTED}|.+\.py):{_DOTTED}")
 _READ_AS = "an imported Python class"
 
 
-class Place(NamedTuple):
+class FileLine(NamedTuple):
     file: str
     line: int | None = None
 
 
 class Imported(NamedTuple):
     located: Located
-    places: dict[str, Place]
+    places: dict[str, FileLine]
     """By pointer into the schema. The root always has one."""
 
-    def place_of(self, pointer: str) -> Place:
+    def place_of(self, pointer: str) -> FileLine:
         return next(self.places[each] for each in pointers.lineage(pointer) if each in self.places)
 
 
@@ -46,9 +46,9 @@ def imported(reference: str) -> Imported:
     if "error" in answer:
         raise InputError(*answer["error"])
     name = name.rpartition(".")[2]
-    parsed, [found] = laid_out([Declaration(name, Span(0, 0, 0), answer["schema"])], Lines(""), _READ_AS)
+    parsed, [found] = laid_out([SourceDeclaration(name, Span(0, 0, 0), answer["schema"])], Lines(""), _READ_AS)
     named = NamedSchema(name, found.schema, False, _READ_AS, found.place.pointer)
-    places = {pointer: Place(*place) for pointer, place in answer["places"].items()}
+    places = {pointer: FileLine(*place) for pointer, place in answer["places"].items()}
     return Imported(Located(named, parsed, _READ_AS, found, PYDANTIC.name), places)
 
 

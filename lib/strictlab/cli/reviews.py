@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from strictlab.cli.importing import Imported, Place, imported, names_a_class
+from strictlab.cli.importing import FileLine, Imported, imported, names_a_class
 from strictlab.cli.terminal import FAILED, FINE, UNREADABLE, blamed_on, named, subjects_in
 from strictlab.errors import InputError
 from strictlab.intake.subjects import Subject
@@ -18,7 +18,7 @@ from strictlab.toolsets.checking import Checked, SetCheck, check_all, line_at, s
 UNREADABLE_SCHEMA = "unreadable-schema"
 
 
-class Options(NamedTuple):
+class CheckOptions(NamedTuple):
     targets: Sequence[str]
     name: str | None
     as_tool: bool
@@ -27,13 +27,13 @@ class Options(NamedTuple):
     ignored: Collection[str]
 
 
-class Entry(NamedTuple):
+class PlacedFinding(NamedTuple):
     """One target's finding at one place."""
 
     finding: Finding
     target: str
     """Empty for a schema that cannot be read."""
-    place: Place
+    place: FileLine
     label: str
     """The schema, if the file has several, and the pointer. It is empty for a finding about the whole set."""
 
@@ -43,14 +43,14 @@ class Review:
     path: str
     result: SetCheck
     """Without the ignored findings."""
-    entries: list[Entry]
+    entries: list[PlacedFinding]
     ignored: Counter[str]
     """By target."""
     strict_needs: str
     unchecked: tuple[str, ...]
     origins: tuple[str, ...]
     """Where each schema was found, in data that holds several which are not tools."""
-    places: dict[tuple[int, Finding], Place]
+    places: dict[tuple[int, Finding], FileLine]
     """By the schema's position and the finding."""
 
     @property
@@ -72,7 +72,7 @@ class Review:
         return vars(row) | {"findings": findings}
 
 
-def review(path: str, options: Options) -> Review:
+def review(path: str, options: CheckOptions) -> Review:
     """Raises InputError if nothing in the file can be read."""
     subjects, source = _read(path, options)
     whole = check_all(subjects, options.targets, advice=options.advice)
@@ -80,7 +80,7 @@ def review(path: str, options: Options) -> Review:
     whole = _keeping(whole, lambda finding: options.advice or finding.severity is not Severity.ADVICE)
     result = _keeping(whole, lambda finding: finding.rule not in options.ignored)
     is_several = len(subjects) > 1
-    entries, places = list(_of_the_set(result, Place(path))), {}
+    entries, places = list(_of_the_set(result, FileLine(path))), {}
     for position, (subject, row) in enumerate(zip(subjects, result.schemas, strict=True)):
         which = _which(row) if is_several else ""
         if row.fault:
@@ -88,7 +88,7 @@ def review(path: str, options: Options) -> Review:
         for target, findings in row.findings.items():
             for finding in findings:
                 places[position, finding] = place = _place_of(finding, subject, path, source)
-                entries.append(Entry(finding, target, place, f"{which} {finding.pointer or '(root)'}".lstrip()))
+                entries.append(PlacedFinding(finding, target, place, f"{which} {finding.pointer or '(root)'}".lstrip()))
     in_data = [each for each in subjects if is_several and not each.named.is_tool and not each.language]
     return Review(
         path,
@@ -102,7 +102,7 @@ def review(path: str, options: Options) -> Review:
     )
 
 
-def _read(path: str, options: Options) -> tuple[list[Subject], Imported | None]:
+def _read(path: str, options: CheckOptions) -> tuple[list[Subject], Imported | None]:
     if not names_a_class(path):
         return subjects_in(path, options.name, as_tool=options.as_tool, as_strict=options.as_strict), None
     with blamed_on(path):
@@ -110,11 +110,11 @@ def _read(path: str, options: Options) -> tuple[list[Subject], Imported | None]:
         return named([Subject(source.located, options.as_tool, options.as_strict)], options.name), source
 
 
-def _place_of(finding: Finding, subject: Subject, path: str, source: Imported | None) -> Place:
+def _place_of(finding: Finding, subject: Subject, path: str, source: Imported | None) -> FileLine:
     if source is None:
-        return Place(path, line_at(subject, span_of(subject, finding)))
+        return FileLine(path, line_at(subject, span_of(subject, finding)))
     file, line = source.place_of(finding.pointer)
-    return Place(from_here(file), line)
+    return FileLine(from_here(file), line)
 
 
 def from_here(file: str) -> str:
@@ -127,23 +127,23 @@ def _which(row: Checked) -> str:
     return clip(row.name) if row.index is None else f"#{row.index} {clip(row.name)}"
 
 
-def _unreadable(path: str, subject: Subject, row: Checked) -> Entry:
+def _unreadable(path: str, subject: Subject, row: Checked) -> PlacedFinding:
     error = InputError(row.fault)
     try:
         _ = subject.document
     except InputError as fault:
         error = fault
     finding = Finding(UNREADABLE_SCHEMA, Severity.ERROR, error.pointer or "", error.reason, fix=error.remedy)
-    return Entry(finding, "", Place(path, error.line), f"{_which(row)} {finding.pointer}".rstrip())
+    return PlacedFinding(finding, "", FileLine(path, error.line), f"{_which(row)} {finding.pointer}".rstrip())
 
 
-def _of_the_set(result: SetCheck, place: Place) -> Iterator[Entry]:
+def _of_the_set(result: SetCheck, place: FileLine) -> Iterator[PlacedFinding]:
     for target, usages in result.budgets.items():
         for shared in usages:
             if shared.finding:
                 most = ", ".join(f"{name} {amount}" for name, amount in shared.spenders)
                 message = f"{shared.finding.claim} Most of it: {most}." if most else shared.finding.claim
-                yield Entry(replace(shared.finding, message=message), target, place, "")
+                yield PlacedFinding(replace(shared.finding, message=message), target, place, "")
 
 
 def _keeping(result: SetCheck, is_kept: Callable[[Finding], bool]) -> SetCheck:

@@ -5,8 +5,8 @@ from itertools import groupby
 from math import ceil
 from typing import NamedTuple
 
-from strictlab.cli.grouping import Group, listed
-from strictlab.cli.importing import Place
+from strictlab.cli.grouping import RuleGroup, listed
+from strictlab.cli.importing import FileLine
 from strictlab.cli.terminal import file_name, printable
 from strictlab.jsondata.values import count
 
@@ -28,11 +28,11 @@ _FULL = _Detail(None, None)
 _LEVELS = (_Detail(5, 8), _Detail(3, 5), *(_Detail(places, places + 1, is_dense=True) for places in (3, 2, 1)))
 
 
-def in_full(groups: Sequence[Group], ending: Sequence[str]) -> list[str]:
+def in_full(groups: Sequence[RuleGroup], ending: Sequence[str]) -> list[str]:
     return [*_body(groups, _FULL), *ending]
 
 
-def one_screen(groups: Sequence[Group], ending: Sequence[str]) -> list[str]:
+def one_screen(groups: Sequence[RuleGroup], ending: Sequence[str]) -> list[str]:
     """Each rule loses some detail first. After that the mildest rules are only counted, but never the worst."""
     lines: list[str] = []
     for shown, detail in _layouts(len(groups)):
@@ -58,16 +58,16 @@ def _height(lines: Sequence[str]) -> int:
     return sum(ceil(len(printable(line)) / COLUMNS) or 1 for line in lines)
 
 
-def _is_cut(group: Group, detail: _Detail) -> bool:
+def _is_cut(group: RuleGroup, detail: _Detail) -> bool:
     places, messages = list(group.places), group.messages()
     return places[: detail.places] != places or messages[: detail.messages] != messages
 
 
-def _only_counted(groups: Sequence[Group]) -> str:
+def _only_counted(groups: Sequence[RuleGroup]) -> str:
     return f"Also: {', '.join(f'{each.severity} [{each.rule}] {len(each.places):,}' for each in groups)}"
 
 
-def _body(groups: Sequence[Group], detail: _Detail) -> list[str]:
+def _body(groups: Sequence[RuleGroup], detail: _Detail) -> list[str]:
     lines, fixes_given = [], set[tuple[str, str]]()
     for group in groups:
         lines.append(_heading(group, detail))
@@ -83,7 +83,7 @@ def _body(groups: Sequence[Group], detail: _Detail) -> list[str]:
     return lines
 
 
-def _heading(group: Group, detail: _Detail) -> str:
+def _heading(group: RuleGroup, detail: _Detail) -> str:
     whole = _whole_file(group)
     where = f"{whole} as a whole" if whole else count(len(group.places), "place")
     hidden = len(group.messages()[detail.messages :]) if detail.messages else 0
@@ -91,13 +91,13 @@ def _heading(group: Group, detail: _Detail) -> str:
     return f"{group.severity} [{group.rule}] in {where}{more}"
 
 
-def _whole_file(group: Group) -> str:
+def _whole_file(group: RuleGroup) -> str:
     """The file's name, if the only place is its whole set of tools."""
     (place, label), *others = group.places
     return "" if label or others else file_name(place.file)
 
 
-def _places(group: Group, detail: _Detail) -> Iterator[str]:
+def _places(group: RuleGroup, detail: _Detail) -> Iterator[str]:
     if _whole_file(group):
         return
     everyone = group.vendors
@@ -106,5 +106,5 @@ def _places(group: Group, detail: _Detail) -> Iterator[str]:
         yield f"    {_where(place)}: {label or 'the whole set'}{scope}"
 
 
-def _where(place: Place) -> str:
+def _where(place: FileLine) -> str:
     return file_name(place.file) if place.line is None else f"{file_name(place.file)}:{place.line}"

@@ -15,7 +15,7 @@ from strictlab.jsondata.values import clip
 from strictlab.lint.budgets import UNITS
 from strictlab.lint.rules import RULES
 from strictlab.vendors import ANY_VENDOR, target_named
-from strictlab.vendors.constructs import Budget, Rule
+from strictlab.vendors.constructs import Budget, TableRule
 
 _MOST_PLACES = 10
 _UNKNOWN = "Strictlab does not know these words."
@@ -99,7 +99,7 @@ def _alone(complaint: Complaint) -> list[Diagnosis]:
 def _usual_cause(rule: str) -> str:
     if isinstance(rule, Budget):
         return f"One usual cause is too many {UNITS[rule]}."
-    if rule == Rule.INVALID_SCHEMA:
+    if rule == TableRule.INVALID_SCHEMA:
         return "One usual cause is a schema that is not valid."
     return f"One usual cause is {RULES[rule].subject.format('(any)')}."
 
@@ -137,7 +137,7 @@ def _of_match(complaint: Complaint, match: Match) -> Diagnosis:
     words = [stated.message]
     if stated.is_guess:
         words.append(_GUESS)
-    if match.finding.rule == Rule.INVALID_SCHEMA and not is_guess:
+    if match.finding.rule == TableRule.INVALID_SCHEMA and not is_guess:
         words = [match.finding.claim]
     elif is_guess or match.finding.rule in tuple(Budget):
         words.append(match.finding.claim)

@@ -15,7 +15,7 @@ from strictlab.lint.checker import check
 from strictlab.lint.findings import Finding, Severity
 from strictlab.schema.document import Document, load
 from strictlab.toolsets.checking import repeats_in
-from strictlab.vendors.constructs import Construct, Rule
+from strictlab.vendors.constructs import Construct, TableRule
 
 INVALID_FIX = "Correct it, so that it is valid JSON Schema."
 _MOST_INVALID_PARTS = 10
@@ -48,7 +48,7 @@ class Suspect:
         for _ in range(_MOST_INVALID_PARTS):
             pointer = pointers.nearest(schema, fault.pointer or "")
             fix = fault.remedy or INVALID_FIX
-            invalid.append(Finding(Rule.INVALID_SCHEMA.value, Severity.ERROR, pointer, fault.reason, fix=fix))
+            invalid.append(Finding(TableRule.INVALID_SCHEMA.value, Severity.ERROR, pointer, fault.reason, fix=fix))
             if not _remove(schema, pointer):
                 break
             try:

@@ -11,12 +11,12 @@ from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json, to_json
 from strictlab.lint.detectors import Sighting, in_node
 from strictlab.lint.findings import Finding, Severity
-from strictlab.vendors.constructs import Construct, Rule
-from strictlab.vendors.messages import Place
+from strictlab.vendors.constructs import Construct, TableRule
+from strictlab.vendors.messages import Clue
 
 _GROUPED = re.compile(r"/(\d+)/function_?declarations/(\d+)", re.IGNORECASE)
 _OF_A_KEY = frozenset([Construct.OPTIONAL_PROPERTY, Construct.MAP])
-_OF_MEMBERS = frozenset([Construct.OPTIONAL_PROPERTY, Construct.QUOTE_IN_KEY, Rule.TOOL_KEY])
+_OF_MEMBERS = frozenset([Construct.OPTIONAL_PROPERTY, Construct.QUOTE_IN_KEY, TableRule.TOOL_KEY])
 
 
 class Match(NamedTuple):
@@ -26,7 +26,7 @@ class Match(NamedTuple):
     clues_met: int
 
 
-def named_by(place: Place, suspects: list[Suspect]) -> list[Suspect]:
+def named_by(place: Clue, suspects: list[Suspect]) -> list[Suspect]:
     """The schemas that a place singles out, by name or else by position."""
     if place.name:
         exact = [each for each in suspects if each.subject.name.replace(" ", "") == place.name]
@@ -42,7 +42,7 @@ def _is_prefixed(sent: str, name: str) -> bool:
     return sent.endswith(tuple(separator + name for separator in "_.:-"))
 
 
-def _is_at(suspect: Suspect, place: Place) -> bool:
+def _is_at(suspect: Suspect, place: Clue) -> bool:
     named = suspect.subject.named
     if place.index is None or not named.is_tool:
         return False
@@ -52,7 +52,7 @@ def _is_at(suspect: Suspect, place: Place) -> bool:
     return named.index == (place.index or place.group or 0)
 
 
-def of_the_kind(place: Place, suspects: list[Suspect]) -> list[Suspect]:
+def of_the_kind(place: Clue, suspects: list[Suspect]) -> list[Suspect]:
     """The tools or the output formats, whichever the place is in. A bare schema can be either."""
     fitting = [each for each in suspects if place.is_tool in (None, each.subject.is_tool)]
     return fitting or suspects
@@ -132,7 +132,7 @@ def _clues_met(complaint: Complaint, suspect: Suspect, finding: Finding) -> int:
         met += clues["definition"] in steps
     if keyword := keyword_of(complaint):
         is_on_it = bool(steps) and letters(steps[-1]) == letters(keyword)
-        if not is_on_it and finding.rule == Rule.UNSUPPORTED_KEYWORD:
+        if not is_on_it and finding.rule == TableRule.UNSUPPORTED_KEYWORD:
             return -1
         met += is_on_it
     if "type" in clues and isinstance(holder, dict):

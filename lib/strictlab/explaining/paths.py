@@ -7,7 +7,7 @@ from typing import NamedTuple
 from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json
 from strictlab.schema.keywords import HOLD_NAMED, UNIONS
-from strictlab.vendors.messages import Field, Nth, Step
+from strictlab.vendors.messages import Nth, PropertyStep, Step
 
 _MOST_DETOURS = 50
 
@@ -29,7 +29,7 @@ def as_pointer(steps: Sequence[Step]) -> str | None:
     for step in steps:
         if isinstance(step, Nth):
             return None
-        if isinstance(step, Field):
+        if isinstance(step, PropertyStep):
             words += ["properties", step.name]
         else:
             words.append("anyOf" if step == "any_of" else step)
@@ -41,7 +41,7 @@ def follow(schema: Json, steps: Sequence[Step]) -> Reached:
     pointer, rest = "", list(steps)
     while rest:
         step = rest[0]
-        if isinstance(step, Field):
+        if isinstance(step, PropertyStep):
             found = _member(schema, pointer, "properties", rest)
             rest[0] = step.name
         elif step in HOLD_NAMED or step == "defs":
@@ -55,7 +55,7 @@ def follow(schema: Json, steps: Sequence[Step]) -> Reached:
         found = found or _keyword(schema, pointer, rest[0])
         if found:
             pointer, rest = found[0], rest[found[1] :]
-        elif isinstance(step, Field):
+        elif isinstance(step, PropertyStep):
             return Reached(pointer, is_whole=False)
         else:
             rest = rest[1:]
@@ -74,7 +74,7 @@ def _member(schema: Json, pointer: str, keyword: str, steps: Sequence[Step]) -> 
                 return pointers.child(holder, list(members)[steps[0].position]), 1
             continue
         names = {name.replace(" ", ""): name for name in members}
-        words = [step.name if isinstance(step, Field) else str(step) for step in steps[:5]]
+        words = [step.name if isinstance(step, PropertyStep) else str(step) for step in steps[:5]]
         for used in range(1, len(words) + 1):
             word = ".".join(words[:used])
             name = word if word in members else names.get(word.replace(" ", ""))

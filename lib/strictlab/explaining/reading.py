@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from strictlab.vendors import VENDORS
-from strictlab.vendors.messages import Message, Phrasebook, Place
+from strictlab.vendors.messages import Clue, Message, Phrasebook
 from strictlab.vendors.vendor import Vendor
 
 MOST_COMPLAINTS = 20
@@ -30,7 +30,7 @@ class Complaint:
     message: Message | None
     """None for words that we do not know."""
     clues: dict[str, str]
-    place: Place
+    place: Clue
     start: int = 0
     """Where the vendor's own words start in the unwrapped text."""
     quoted: frozenset[str] = frozenset()
@@ -63,7 +63,7 @@ def complaints_in(text: str) -> list[Complaint]:
         matches = _matches(book, squeezed)
         place = _place(book, text)
         has_own_words = any(not message.is_common for message, _ in matches)
-        has_place = place != Place()
+        has_place = place != Clue()
         is_named = re.search(book.names, text, re.IGNORECASE) is not None
         if has_own_words or has_place or (is_named and (matches or _ABOUT_A_SCHEMA.search(text))):
             score = (has_own_words, has_place, bool(matches), is_named)
@@ -73,7 +73,7 @@ def complaints_in(text: str) -> list[Complaint]:
     return best
 
 
-def _unknown(vendor: Vendor, place: Place, text: str) -> Complaint:
+def _unknown(vendor: Vendor, place: Clue, text: str) -> Complaint:
     return Complaint(vendor, None, {}, place, quoted=frozenset(_QUOTED.findall(text)))
 
 
@@ -131,7 +131,7 @@ def _trimmed(clues: dict[str, str]) -> dict[str, str]:
     }
 
 
-def _place(book: Phrasebook, text: str) -> Place:
+def _place(book: Phrasebook, text: str) -> Clue:
     """A terminal breaks a line either at a space or in the middle of a word."""
     spaced, joined = book.place_in(text.replace("\n", " ")), book.place_in(text.replace("\n", ""))
     if len(joined.steps or ()) > len(spaced.steps or ()):

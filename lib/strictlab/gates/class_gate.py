@@ -11,7 +11,7 @@ from pydantic_core import ErrorDetails, PydanticKnownError
 from pydantic_core.core_schema import ErrorType
 
 from strictlab.errors import InputError
-from strictlab.gates.instances import Place, as_data
+from strictlab.gates.instances import CorePlace, as_data
 from strictlab.gates.made import shapes_made_by
 from strictlab.gates.overflow import HUGE_NUMBER, overflow_in
 from strictlab.gates.report import Action, Problem, Verdict
@@ -44,7 +44,7 @@ class ClassGate:
         if any(part["type"] == "generator" for part in core.parts):
             reason = "Pydantic checks the items of an Iterable only when they are read, which is after the gates."
             raise InputError(reason, "Use a list.")
-        self._place = Place(core, [core.root], {})
+        self._place = CorePlace(core, [core.root], {})
 
     @cached_property
     def root(self) -> list[Shape]:

@@ -15,24 +15,24 @@ from strictlab.gates.respelling import Speller
 from strictlab.jsondata.values import Json, exact, to_json
 from strictlab.schema.core import Core, Part, fields_of, parts_in, shown_name
 
-Members = dict[str, tuple[str, "Place"]]
+Members = dict[str, tuple[str, "CorePlace"]]
 """For each Python name, the name in the schema and what can be under it."""
 
 
-class Place:
+class CorePlace:
     """What the core schema says of one place in a value. It knows the aliases, which an instance may not."""
 
-    def __init__(self, core: Core, parts: list[Part], known: dict[frozenset[int], "Place"]) -> None:
+    def __init__(self, core: Core, parts: list[Part], known: dict[frozenset[int], "CorePlace"]) -> None:
         self._core = core
         self._parts = core.unwrapped(parts)
         self._known = known
         self._by_class: dict[type, Members] = {}
 
-    def _below(self, holder: object) -> "Place":
+    def _below(self, holder: object) -> "CorePlace":
         parts = list(parts_in(holder))
         key = frozenset(map(id, parts))
         if key not in self._known:
-            self._known[key] = Place(self._core, parts, self._known)
+            self._known[key] = CorePlace(self._core, parts, self._known)
         return self._known[key]
 
     def _members(self, parts: list[Part]) -> Members:
@@ -40,7 +40,7 @@ class Place:
         return {name: (shown_name(name, field), self._below(field)) for name, field in declared.items()}
 
     @cached_property
-    def inside(self) -> "Place":
+    def inside(self) -> "CorePlace":
         """The place of any item, or of the value under any key that has no field."""
         named_tuples = [part["fields"] for part in self._parts if part["type"] == "named-tuple"]
         others = [part.get(key) for part in self._parts for key in ("items_schema", "values_schema", "extras_schema")]
@@ -76,7 +76,7 @@ class Place:
         return self._by_class[kind]
 
 
-def as_data(made: Any, sent: Json, place: Place, speller: Speller) -> Json:
+def as_data(made: Any, sent: Json, place: CorePlace, speller: Speller) -> Json:
     """`sent` is what the output had at this place, or None."""
     match made:
         case Enum():
@@ -106,7 +106,7 @@ def as_data(made: Any, sent: Json, place: Place, speller: Speller) -> Json:
     return speller.text(made, as_data(written, None, place, speller), sent)
 
 
-def _items(made: Collection[Any], sent: Json, place: Place, speller: Speller) -> Json:
+def _items(made: Collection[Any], sent: Json, place: CorePlace, speller: Speller) -> Json:
     sent = sent if isinstance(sent, list) else []
     are_texts = set(map(type, sent)) == {str}
     is_in_step = len(sent) == len(made) and not are_texts and not isinstance(made, (set, frozenset))
@@ -115,7 +115,7 @@ def _items(made: Collection[Any], sent: Json, place: Place, speller: Speller) ->
     return speller.texts(made, data, sent) if are_texts and set(map(type, data)) <= {str} else data
 
 
-def _attributes(made: Any, sent: Json, place: Place, speller: Speller) -> dict[str, Json]:
+def _attributes(made: Any, sent: Json, place: CorePlace, speller: Speller) -> dict[str, Json]:
     members = place.of_instance(made)
     return _named({name: getattr(made, name) for name in members if hasattr(made, name)}, sent, members, speller)
 
@@ -129,7 +129,7 @@ def _named(made: dict[str, Any], sent: Json, members: Members, speller: Speller)
     return data
 
 
-def _others(made: Mapping[Any, Any], sent: Json, place: Place, speller: Speller) -> dict[str, Json]:
+def _others(made: Mapping[Any, Any], sent: Json, place: CorePlace, speller: Speller) -> dict[str, Json]:
     """The members under keys that are data, and so can be respelt too."""
     if not made:
         return {}

@@ -36,7 +36,7 @@ Columns = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
-class Names:
+class ColumnNames:
     read: Mapping[str, str]
     """The log's name for each field that it has."""
     unread: Mapping[str, str | None]
@@ -93,7 +93,7 @@ def field_named(name: str) -> str | None:
 
 
 @lru_cache(maxsize=256)
-def match_names(names: tuple[str, ...], columns: Columns, by: str | None = None) -> Names:
+def match_names(names: tuple[str, ...], columns: Columns, by: str | None = None) -> ColumnNames:
     """Raises InputError where a guess could let a record pass."""
     mapped = dict(columns)
     read = _read_names(names, mapped)
@@ -106,7 +106,7 @@ def match_names(names: tuple[str, ...], columns: Columns, by: str | None = None)
     group = None if by is None else read.get(field_named(by) or "", spelt(by, names))
     only = spelt(mapped.get("only", "").partition("=")[0].strip(), names)
     used = {start for path in (*read.values(), group or "", only) for start in (*prefixes(path), path)}
-    return Names(read, {name: meant for name, meant in others.items() if name not in used}, others, group)
+    return ColumnNames(read, {name: meant for name, meant in others.items() if name not in used}, others, group)
 
 
 @lru_cache(maxsize=256)

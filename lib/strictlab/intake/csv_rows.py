@@ -34,14 +34,14 @@ def find_header(lines: list[str], columns: Columns) -> tuple[int, str, list[str]
     return None
 
 
-class Row(NamedTuple):
+class CsvRow(NamedTuple):
     line: int
     text: str
     cells: list[str]
     fault: str | None = None
 
 
-def _csv_rows(lines: Iterator[str], delimiter: str, line: int) -> Iterator[Row]:
+def _csv_rows(lines: Iterator[str], delimiter: str, line: int) -> Iterator[CsvRow]:
     """A stray quote swallows the lines after it, which are then read again as rows of their own."""
     again, taken = deque[str](), list[str]()
 
@@ -57,18 +57,18 @@ def _csv_rows(lines: Iterator[str], delimiter: str, line: int) -> Iterator[Row]:
         try:
             cells = next(csv.reader(iter(next_line, None), delimiter=delimiter, skipinitialspace=True, strict=True))
             if any(map(str.strip, cells)):
-                yield Row(line, "".join(taken).rstrip(), cells)
+                yield CsvRow(line, "".join(taken).rstrip(), cells)
         except StopIteration:
             return
         except csv.Error as error:
             again.extend(taken[1:])
             del taken[1:]
-            yield Row(line, taken[0].rstrip(), [], f"This CSV row is broken: {error}.")
+            yield CsvRow(line, taken[0].rstrip(), [], f"This CSV row is broken: {error}.")
         line += len(taken)
         taken.clear()
 
 
-def read_table(lines: Iterator[str], columns: Columns, notes: Notes) -> tuple[int, list[str], Iterator[Row]]:
+def read_table(lines: Iterator[str], columns: Columns, notes: Notes) -> tuple[int, list[str], Iterator[CsvRow]]:
     """The header's line and cells, and the rows under it."""
     csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.OUTPUT_SIZE.maximum))
     top = list(islice(lines, HEADER_SEARCH))
@@ -82,15 +82,15 @@ def _likely_header(top: list[str]) -> tuple[int, str, list[str]]:
     """With no name to go by, it is the first row that is nearly as full as any."""
     tables = {each: [row for row in _csv_rows(iter(top), each, 0) if not row.fault] for each in _DELIMITERS}
     delimiter = max(tables, key=lambda each: sum(len(row.cells) > 1 for row in tables[each]))
-    rows = tables[delimiter] or [Row(0, "", [])]
+    rows = tables[delimiter] or [CsvRow(0, "", [])]
     filled = [sum(bool(cell.strip()) for cell in row.cells) for row in rows]
     header = next(row for row, cells in zip(rows, filled, strict=True) if 3 * cells >= 2 * max(filled))
     return header.line, delimiter, [cell.strip() for cell in header.cells]
 
 
-def _without_totals(rows: Iterator[Row], answers: list[int], notes: Notes) -> Iterator[Row]:
+def _without_totals(rows: Iterator[CsvRow], answers: list[int], notes: Notes) -> Iterator[CsvRow]:
     """Only the last rows can be totals, so that no record in the body of a log is dropped for its words."""
-    held: list[Row] = []
+    held: list[CsvRow] = []
     for row in rows:
         if len(held) < HEADER_SEARCH and _is_total(row.cells, answers):
             held.append(row)

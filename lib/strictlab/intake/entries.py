@@ -14,7 +14,7 @@ from jiter import from_json
 from strictlab import limits
 from strictlab.errors import InputError
 from strictlab.intake.columns import ANSWERS, Columns, match_names, spelt
-from strictlab.intake.csv_rows import HEADER_SEARCH, Row, find_header, read_table
+from strictlab.intake.csv_rows import HEADER_SEARCH, CsvRow, find_header, read_table
 from strictlab.intake.fields import fields_in, listed
 from strictlab.intake.framing import CHUNK, Framing, all_lines, framing_of, items
 from strictlab.intake.notes import Notes
@@ -28,16 +28,16 @@ _BROKEN_WRAPPER = "The JSON around the records is broken or cut off here, so the
 
 
 @dataclass(slots=True)
-class Entry:
+class LogEntry:
     line: int
     text: str
     data: dict[str, Json]
     fault: InputError | None = None
 
 
-class Entries(NamedTuple):
+class LogEntries(NamedTuple):
     reading: str
-    entries: Iterator[Entry]
+    entries: Iterator[LogEntry]
     header: list[str] | None = None
     """Only a table has one."""
 
@@ -46,7 +46,7 @@ def has_column(data: Json, name: str) -> bool:
     return isinstance(data, dict) and Finder(data).has(spelt(name, list(data)))
 
 
-def read_entries(stream: TextIO, columns: Columns, notes: Notes) -> Entries:
+def read_entries(stream: TextIO, columns: Columns, notes: Notes) -> LogEntries:
     head = stream.read(CHUNK).lstrip("\ufeff")
     if fence := fenced(head):
         # A record's output is quoted, so a fence around the whole log is the user's and not the model's.
@@ -58,7 +58,7 @@ def read_entries(stream: TextIO, columns: Columns, notes: Notes) -> Entries:
         line, header, rows = read_table(all_lines(head, stream), columns, notes)
         # The rows above the header are not judged, so the user is told where it is.
         reading = f"as CSV with its header on line {line}" if line > 1 else "as CSV"
-        return Entries(reading, (_row_entry(row, header) for row in rows), header)
+        return LogEntries(reading, (_row_entry(row, header) for row in rows), header)
     framing = framing_of(head, values_are_arrays=False)
     if framing is Framing.ONE:
         framing = {"[": Framing.ARRAY, "{": Framing.SEQUENCE}.get(head.lstrip()[:1], Framing.LINES)
@@ -66,8 +66,8 @@ def read_entries(stream: TextIO, columns: Columns, notes: Notes) -> Entries:
         head += stream.read(WRAPPER_HEAD)
         path = _list_with_answers(first_value(head), columns)
     if path:
-        return Entries(f"in the list at {clip(path)}", starmap(_entry, Walker(head, stream).items(path)))
-    return Entries(framing, starmap(_entry, items(head, stream, framing)))
+        return LogEntries(f"in the list at {clip(path)}", starmap(_entry, Walker(head, stream).items(path)))
+    return LogEntries(framing, starmap(_entry, items(head, stream, framing)))
 
 
 def _is_table(head: str, columns: Columns) -> bool:
@@ -94,18 +94,18 @@ def _list_with_answers(wrapper: Json, columns: Columns) -> str | None:
     return next((path for path, found in lists if any(_has_answer(each, columns) for each in found)), None)
 
 
-def _entry(line: int, text: str | None) -> Entry:
+def _entry(line: int, text: str | None) -> LogEntry:
     if text is None:
-        return Entry(line, "", {}, InputError(_BROKEN_WRAPPER))
+        return LogEntry(line, "", {}, InputError(_BROKEN_WRAPPER))
     try:
         data = parse(text)
     except NotJson as error:
         data = _without_nan(text) if error.code == "nan" else None
         if data is None:
-            return Entry(line, text, {}, error)
+            return LogEntry(line, text, {}, error)
     if not isinstance(data, dict):
-        return Entry(line, text, {}, InputError("A record must be a JSON object."))
-    return Entry(line, text, data)
+        return LogEntry(line, text, {}, InputError("A record must be a JSON object."))
+    return LogEntry(line, text, data)
 
 
 def _without_nan(text: str) -> Json:
@@ -119,16 +119,18 @@ def _without_nan(text: str) -> Json:
         return None
 
 
-def _row_entry(row: Row, header: list[str]) -> Entry:
+def _row_entry(row: CsvRow, header: list[str]) -> LogEntry:
     fault = row.fault
     if len(row.cells) > len(header) and any(map(str.strip, row.cells[len(header) :])):
         fault = f"The row has {len(row.cells)} cells, but the header has {len(header)}."
-    return Entry(row.line, row.text, dict(zip(header, row.cells, strict=False)), InputError(fault) if fault else None)
+    return LogEntry(
+        row.line, row.text, dict(zip(header, row.cells, strict=False)), InputError(fault) if fault else None
+    )
 
 
-def first_entries(entries: Iterator[Entry]) -> list[Entry]:
+def first_entries(entries: Iterator[LogEntry]) -> list[LogEntry]:
     """Enough of them to stand for a header."""
-    first: list[Entry] = []
+    first: list[LogEntry] = []
     size = 0
     while size < WRAPPER_HEAD and len(first) < 100 and (entry := next(entries, None)):
         first.append(entry)

@@ -8,7 +8,7 @@ from strictlab.errors import InputError
 from strictlab.intake.answers import Answers
 from strictlab.intake.cells import read_number, read_time
 from strictlab.intake.columns import DATA, NUMBERS, TEXTS, Columns, match_names, spelt
-from strictlab.intake.entries import Entry
+from strictlab.intake.entries import LogEntry
 from strictlab.intake.fields import as_text
 from strictlab.intake.notes import Notes
 from strictlab.intake.paths import Finder, opened, prefixes
@@ -30,7 +30,7 @@ class Filler:
         output = dict(columns).get("output", "")
         self._lists = [path for path in prefixes(output) if f"{output}.".startswith(f"{path}.0.")]
 
-    def records(self, entries: Iterable[Entry]) -> Iterator[Record]:
+    def records(self, entries: Iterable[LogEntry]) -> Iterator[Record]:
         for entry in self._selected(entries):
             record = Record(entry.line, entry.text)
             try:
@@ -38,7 +38,7 @@ class Filler:
             except InputError as error:
                 yield unreadable(record, entry.text, error)
 
-    def named_rows(self, entries: Iterable[Entry]) -> Iterator[NamedRow]:
+    def named_rows(self, entries: Iterable[LogEntry]) -> Iterator[NamedRow]:
         for entry in self._selected(entries):
             try:
                 yield self._names_for(tuple(entry.data)), entry.data
@@ -46,16 +46,16 @@ class Filler:
                 # Its names are unclear, so it will be reported as unreadable.
                 continue
 
-    def _selected(self, entries: Iterable[Entry]) -> Iterable[Entry]:
+    def _selected(self, entries: Iterable[LogEntry]) -> Iterable[LogEntry]:
         return filter(partial(self._is_kept, self.only), entries) if self.only else entries
 
-    def _is_kept(self, only: str, entry: Entry) -> bool:
+    def _is_kept(self, only: str, entry: LogEntry) -> bool:
         if entry.fault or is_selected(Finder(entry.data), only):
             return True
         self.notes.tally(f"Left out by only={clip(only)}: {{}}.", entry.line)
         return False
 
-    def _filled(self, record: Record, entry: Entry) -> list[Record]:
+    def _filled(self, record: Record, entry: LogEntry) -> list[Record]:
         data, finder = entry.data, Finder(entry.data)
         record.names = names = self._names_for(tuple(data))
         if names.group:

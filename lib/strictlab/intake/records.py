@@ -5,14 +5,14 @@ from datetime import datetime
 from decimal import Decimal
 
 from strictlab.errors import InputError
-from strictlab.intake.columns import Names
+from strictlab.intake.columns import ColumnNames
 from strictlab.intake.text import BAD_BYTE
 from strictlab.jsondata.values import Json
 from strictlab.vendors.replies import Reply
 
-_NO_NAMES = Names({}, {}, {})
+_NO_NAMES = ColumnNames({}, {}, {})
 
-NamedRow = tuple[Names, dict[str, Json]]
+NamedRow = tuple[ColumnNames, dict[str, Json]]
 """A record as the log has it, with what its names stand for."""
 
 
@@ -35,7 +35,7 @@ class Record:
     facts: Json = None
     principal: Json = None
     expected: Json = None
-    names: Names = _NO_NAMES
+    names: ColumnNames = _NO_NAMES
     uses_example: bool = False
     id: str | None = None
     time: datetime | None = None

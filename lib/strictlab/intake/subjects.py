@@ -20,13 +20,13 @@ from strictlab.lint.toolsets import without_a_flag
 from strictlab.schema.document import Document
 from strictlab.schema.shapes import Words
 from strictlab.vendors import apis_for, target_named
-from strictlab.vendors.constructs import Construct, Rule
+from strictlab.vendors.constructs import Construct, TableRule
 from strictlab.vendors.requests import Api
 
 if TYPE_CHECKING:
     from strictlab.adapting.adaptation import Adaptation
 
-NAME_RULES = (Rule.TOOL_NAME, Rule.FORMAT_NAME, Construct.REPEATED_TOOL_NAME)
+NAME_RULES = (TableRule.TOOL_NAME, TableRule.FORMAT_NAME, Construct.REPEATED_TOOL_NAME)
 _TOOL_LIST = re.compile(r"/(?:tools|functions)/\d+(?:/|$)")
 _WRAPPER_WORDS = ("description", "title", "strict", "annotations")
 

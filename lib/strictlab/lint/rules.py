@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from strictlab.vendors.constructs import Budget, Construct, Rule
+from strictlab.vendors.constructs import Budget, Construct, TableRule
 
-UNSUPPORTED_KEYWORD = Rule.UNSUPPORTED_KEYWORD.value
-UNSUPPORTED_FORMAT = Rule.UNSUPPORTED_FORMAT.value
-TOOL_KEY = Rule.TOOL_KEY.value
-TOOL_NAME = Rule.TOOL_NAME.value
-FORMAT_NAME = Rule.FORMAT_NAME.value
+UNSUPPORTED_KEYWORD = TableRule.UNSUPPORTED_KEYWORD.value
+UNSUPPORTED_FORMAT = TableRule.UNSUPPORTED_FORMAT.value
+TOOL_KEY = TableRule.TOOL_KEY.value
+TOOL_NAME = TableRule.TOOL_NAME.value
+FORMAT_NAME = TableRule.FORMAT_NAME.value
 
 
 class Wording(NamedTuple):
@@ -82,11 +82,11 @@ RULES: dict[str, Wording] = {
     TOOL_KEY: Wording("the parameter name {}", _PLAIN_NAME, "Set an alias."),
     TOOL_NAME: Wording("the tool name {}", _PLAIN_NAME),
     FORMAT_NAME: Wording("the format name {}", _PLAIN_NAME),
-    Rule.STRICT_FALLS_BACK.value: Wording(
+    TableRule.STRICT_FALLS_BACK.value: Wording(
         "a tool with no strict flag: Responses tries strict mode, and will drop it here without a word, for {}",
         'Write "strict": false if that is what you mean. Otherwise write "strict": true, and adapt the tool.',
     ),
-    Rule.STRICT_BY_DEFAULT.value: Wording(
+    TableRule.STRICT_BY_DEFAULT.value: Wording(
         "a tool with no strict flag: Responses then makes it strict, so the model must fill in {}",
         'Write "strict": false, or write "strict": true and adapt the tool.',
     ),

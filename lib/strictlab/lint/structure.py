@@ -4,7 +4,7 @@ from collections.abc import Container
 
 from strictlab.lint.detectors import Sighting, Sightings
 from strictlab.schema.document import Document
-from strictlab.schema.graphs import Search
+from strictlab.schema.graphs import DepthFirst
 from strictlab.schema.keywords import DEFINITIONS, MEMBERS, UNIONS
 from strictlab.schema.nodes import Node
 from strictlab.schema.reader import read_shapes_at
@@ -49,7 +49,7 @@ def in_loops(document: Document, minded: Container[Construct]) -> Sightings:
     if not document.has_references:
         return
     # A vendor reads every definition, whether or not anything refers to it.
-    search = Search(document.nodes.values(), successors)
+    search = DepthFirst(document.nodes.values(), successors)
     closers = _closers(search)
     for node in closers:
         is_outside_defs = not node.pointer.startswith(("/$defs/", "/definitions/"))
@@ -61,18 +61,18 @@ def in_loops(document: Document, minded: Container[Construct]) -> Sightings:
         endless = _endless(document, search, closers)
         for node in endless:
             yield Sighting(Construct.ENDLESS_RECURSION, node.at("$ref"))
-        required = _closers(Search(search.finished, _required)) if Construct.REQUIRED_LOOP in minded else []
+        required = _closers(DepthFirst(search.finished, _required)) if Construct.REQUIRED_LOOP in minded else []
         for node in required:
             if node not in endless:
                 yield Sighting(Construct.REQUIRED_LOOP, node.at("$ref"))
         if not endless and not required:
-            for node in _closers(Search(document.reach.finished, _unavoidable_but_for_null)):
+            for node in _closers(DepthFirst(document.reach.finished, _unavoidable_but_for_null)):
                 yield Sighting(Construct.NULL_ENDS_RECURSION, node.at("$ref"))
 
 
-def _endless(document: Document, search: Search[Node], closers: list[Node]) -> list[Node]:
+def _endless(document: Document, search: DepthFirst[Node], closers: list[Node]) -> list[Node]:
     """Loading has vouched only for the definitions that are used, and shapes cannot be read from a bare loop."""
-    if bare_loops := _closers(Search(search.finished, Node.companions)):
+    if bare_loops := _closers(DepthFirst(search.finished, Node.companions)):
         return bare_loops
     enforce_limits(search)
     return [
@@ -80,7 +80,7 @@ def _endless(document: Document, search: Search[Node], closers: list[Node]) -> l
     ]
 
 
-def _closers(search: Search[Node]) -> list[Node]:
+def _closers(search: DepthFirst[Node]) -> list[Node]:
     """A reference on each loop, or just below where it closes."""
     found = []
     for source, target in search.back_edges:

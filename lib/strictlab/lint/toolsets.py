@@ -9,7 +9,7 @@ from strictlab.lint.checker import faults
 from strictlab.lint.findings import Finding, from_fact
 from strictlab.lint.rules import RULES
 from strictlab.schema.document import Document
-from strictlab.vendors.constructs import Budget, Construct, Rule
+from strictlab.vendors.constructs import Budget, Construct, TableRule
 from strictlab.vendors.requests import ToolForm
 from strictlab.vendors.tables import Fact, Support, Target
 
@@ -62,9 +62,9 @@ def without_a_flag(document: Document, target: Target, form: ToolForm) -> list[F
     for fault in refused:
         if fault.rule not in _MENDED_BY_THE_API:
             cause = RULES[fault.rule].subject.format(fault.detail)
-            return [from_fact(Rule.STRICT_FALLS_BACK, fault.pointer, cause, fact, target)]
+            return [from_fact(TableRule.STRICT_FALLS_BACK, fault.pointer, cause, fact, target)]
     optional = [each for each in refused if each.rule == Construct.OPTIONAL_PROPERTY]
     return [
-        from_fact(Rule.STRICT_BY_DEFAULT, each.pointer, "its optional properties", fact, target)
+        from_fact(TableRule.STRICT_BY_DEFAULT, each.pointer, "its optional properties", fact, target)
         for each in optional[:1]
     ]

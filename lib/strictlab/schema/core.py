@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
-from strictlab.schema.graphs import Search
+from strictlab.schema.graphs import DepthFirst
 
 Part: TypeAlias = Mapping[str, Any]
 """One schema or field in a core schema."""
@@ -21,7 +21,7 @@ class Core:
 
     def unwrapped(self, parts: Iterable[Part]) -> list[Part]:
         """These parts and all that may handle the same value: what they wrap, refer to or choose between."""
-        return [self._by_id[each] for each in Search(map(id, parts), self._wrapped_by).edges]
+        return [self._by_id[each] for each in DepthFirst(map(id, parts), self._wrapped_by).edges]
 
     def _wrapped_by(self, part_id: int) -> list[int]:
         part = self._by_id[part_id]

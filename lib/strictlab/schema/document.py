@@ -14,7 +14,7 @@ from strictlab.jsondata import pointers
 from strictlab.jsondata.values import depth_of, kind_of, plain
 from strictlab.schema import references
 from strictlab.schema.drafts import Draft, draft_of
-from strictlab.schema.graphs import Search
+from strictlab.schema.graphs import DepthFirst
 from strictlab.schema.ignored import Ignored, all_ignored, switched_off
 from strictlab.schema.nodes import Node, Schema
 from strictlab.schema.validation import Validator, is_a_schema, search
@@ -55,8 +55,8 @@ class Document:
         return Validator(schema, self.draft)
 
     @cached_property
-    def reach(self) -> Search[Node]:
-        return Search([self.root], references.successors)
+    def reach(self) -> DepthFirst[Node]:
+        return DepthFirst([self.root], references.successors)
 
     @property
     def warnings(self) -> list[str]:

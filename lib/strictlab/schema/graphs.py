@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 Vertex = TypeVar("Vertex", bound=Hashable)
 
 
-class Search(Generic[Vertex]):
+class DepthFirst(Generic[Vertex]):
     """A depth-first search. `finished` numbers each vertex after all that it leads to, loops aside."""
 
     def __init__(self, roots: Iterable[Vertex], successors: Callable[[Vertex], Iterable[Vertex]]) -> None:
@@ -43,7 +43,7 @@ class Search(Generic[Vertex]):
         for vertex, targets in self.edges.items():
             for target in targets:
                 sources.setdefault(target, []).append(vertex)
-        return set(Search(found, lambda vertex: sources.get(vertex, ())).finished)
+        return set(DepthFirst(found, lambda vertex: sources.get(vertex, ())).finished)
 
     def leading_to_a_loop(self) -> set[Vertex]:
         return self.leading_to(source for source, _ in self.back_edges)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from strictlab.schema.bounds import size_range
 from strictlab.schema.drafts import Draft
-from strictlab.schema.graphs import Search
+from strictlab.schema.graphs import DepthFirst
 from strictlab.schema.nodes import Node
 from strictlab.schema.shapes import Array, Constraint, Field, Object, Scalar, Use
 from strictlab.schema.validation import search
@@ -23,7 +23,7 @@ def conditional_schemas(own: list[Node], maybe: tuple[Node, ...]) -> tuple[Node,
             roots += node.named.get(keyword, {}).values()
     if not roots:
         return ()
-    return tuple(Search(roots, _positive_companions).edges)
+    return tuple(DepthFirst(roots, _positive_companions).edges)
 
 
 def _positive_companions(node: Node) -> list[Node]:

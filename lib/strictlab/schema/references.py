@@ -14,7 +14,7 @@ from strictlab.errors import InputError
 from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json, show
 from strictlab.schema.drafts import Draft, draft_of
-from strictlab.schema.graphs import Search
+from strictlab.schema.graphs import DepthFirst
 from strictlab.schema.keywords import DEFINITIONS, REFERENCES, SAME_VALUE, UNIONS
 from strictlab.schema.nodes import Node
 
@@ -124,12 +124,12 @@ def applied(root: Node, skipped: Container[str]) -> list[Node]:
         found = [child for key, child in node.children() if key not in skipped and key not in DEFINITIONS]
         return [node.ref, *found] if node.ref else found
 
-    return list(Search([root], below).edges)
+    return list(DepthFirst([root], below).edges)
 
 
-def enforce_limits(reach: Search[Node]) -> None:
+def enforce_limits(reach: DepthFirst[Node]) -> None:
     """Refuse references that would make a validator loop, or do exponential work on one value."""
-    in_place = Search(reach.finished, Node.companions)
+    in_place = DepthFirst(reach.finished, Node.companions)
     for source, _ in in_place.back_edges:
         reason = "References here form a loop that never steps into a property or an item."
         raise InputError(reason, "Remove the reference that closes the loop.", pointer=source.pointer)
@@ -144,7 +144,7 @@ def enforce_limits(reach: Search[Node]) -> None:
     _limit_repeats(reach, in_place, here)
 
 
-def _limit_repeats(reach: Search[Node], in_place: Search[Node], here: dict[Node, int]) -> None:
+def _limit_repeats(reach: DepthFirst[Node], in_place: DepthFirst[Node], here: dict[Node, int]) -> None:
     """Two subschemas that describe the same member multiply the work on it.
 
     The validator remembers its answers where a loop closes, so the way back round a loop counts as one.

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
 from strictlab.jsondata.values import KINDS, Json
-from strictlab.schema.graphs import Search
+from strictlab.schema.graphs import DepthFirst
 from strictlab.schema.keywords import WORDS
 from strictlab.schema.nodes import Node
 
@@ -113,8 +113,8 @@ def alternatives(shape: Shape) -> list[Shape]:
     return list(dict.fromkeys(each for option in shape.options for each in alternatives(option.shape)))
 
 
-def reachable(root: Shape) -> Search[Shape]:
-    return Search([root], lambda shape: [use.shape for use in shape.uses()])
+def reachable(root: Shape) -> DepthFirst[Shape]:
+    return DepthFirst([root], lambda shape: [use.shape for use in shape.uses()])
 
 
 def words_of(nodes: list[Node]) -> Words:

@@ -12,17 +12,17 @@ from strictlab.intake.subjects import Subject
 from strictlab.jsondata import syntax
 from strictlab.jsondata.values import Json, clip, count, plain, show
 from strictlab.lint.toolsets import shared_usage
-from strictlab.toolsets.entries import Entries
+from strictlab.toolsets.entries import ToolEntries
 from strictlab.toolsets.naming import names_to_send
 from strictlab.toolsets.reading import ToolsLike, is_partial, taken_names, tools_of
-from strictlab.toolsets.sharing import Allowance
+from strictlab.toolsets.sharing import RequestBudget
 from strictlab.typescript.modules import tools_module
 from strictlab.vendors import api_for, apis_for, target_named
 from strictlab.vendors.requests import Api, Declaration
 from strictlab.vendors.tables import Target
 
 
-class Member(NamedTuple):
+class SentTool(NamedTuple):
     """One tool, as it is sent."""
 
     name: str
@@ -57,16 +57,16 @@ class Toolset:
     """Why the vendor would still refuse the request, if it would."""
     target: str
     api: str
-    parts: InitVar[tuple[Sequence[Subject], Sequence[Member]]]
+    parts: InitVar[tuple[Sequence[Subject], Sequence[SentTool]]]
 
-    def __post_init__(self, parts: tuple[Sequence[Subject], Sequence[Member]]) -> None:
+    def __post_init__(self, parts: tuple[Sequence[Subject], Sequence[SentTool]]) -> None:
         # They are no fields, since they are not JSON.
         self.subjects: Sequence[Subject]
-        self.members: Sequence[Member]
+        self.members: Sequence[SentTool]
         vars(self).update(subjects=tuple(parts[0]), members=tuple(parts[1]))
 
     @cached_property
-    def _by_sent_name(self) -> dict[str, Member]:
+    def _by_sent_name(self) -> dict[str, SentTool]:
         named = {each.sent_as: each for each in self.members}
         spaces = {each.sent_as: self.subjects[each.position].namespace for each in self.members}
         return {f"{space}.{name}": named[name] for name, space in spaces.items() if space} | named
@@ -87,7 +87,7 @@ class Toolset:
             return f"{tools}, which holds calls to their schemas only in the modes any and validated."
         return f"{tools}. Strict mode is on for {len(self.members) - len(self.loose):,} of them."
 
-    def member(self, sent_name: str) -> Member:
+    def member(self, sent_name: str) -> SentTool:
         if not isinstance(sent_name, str) or sent_name not in self._by_sent_name:
             raise InputError(f"No tool was sent as {show(sent_name)}.")
         return self._by_sent_name[sent_name]
@@ -118,14 +118,16 @@ def adapt_tools(
     table, subjects = target_named(target), tools_of(tools)
     first = _checked_names(first, subjects)
     chosen = api_for(target, api) if api is not None else _own_api(subjects, target)
-    plan = _Plan(subjects, Allowance(table, keep_shape=keep_shape), first, has_flag=table.loose_constructs is not None)
+    plan = _Plan(
+        subjects, RequestBudget(table, keep_shape=keep_shape), first, has_flag=table.loose_constructs is not None
+    )
     sent = [(position, each) for position, each in enumerate(subjects) if each in plan.wires]
     aliases = names_to_send([each.name for _, each in sent], table, taken_names(subjects))
     members = [
-        Member(each.name, alias, plan.wires[each], each not in plan.loose, position)
+        SentTool(each.name, alias, plan.wires[each], each not in plan.loose, position)
         for (position, each), alias in zip(sent, aliases, strict=True)
     ]
-    entries = Entries(subjects, chosen)
+    entries = ToolEntries(subjects, chosen)
     for member in members:
         subject = subjects[member.position]
         description = description_of(subject, member.sent_as)
@@ -147,7 +149,9 @@ def adapt_tools(
 class _Plan:
     """What becomes of each tool."""
 
-    def __init__(self, subjects: list[Subject], allowance: Allowance, first: Sequence[str], *, has_flag: bool) -> None:
+    def __init__(
+        self, subjects: list[Subject], allowance: RequestBudget, first: Sequence[str], *, has_flag: bool
+    ) -> None:
         self.wires: dict[Subject, Adaptation] = {}
         self.loose: dict[Subject, str] = {}
         self.left_out: dict[Subject, str] = {}
@@ -171,7 +175,7 @@ class _Plan:
                 self.loose.pop(tool)
                 self.left_out[tool] = str(error)
 
-    def _wire(self, tool: Subject, allowance: Allowance, *, is_opted_out: bool) -> Adaptation:
+    def _wire(self, tool: Subject, allowance: RequestBudget, *, is_opted_out: bool) -> Adaptation:
         if is_opted_out:
             self.loose[tool] = "It says strict: false."
         else:
@@ -204,7 +208,7 @@ def description_of(tool: Subject, sent_as: str) -> str | None:
     return None if sent_as == tool.name else tool.name
 
 
-def _changes(members: list[Member], target: Target) -> Iterator[ToolChange]:
+def _changes(members: list[SentTool], target: Target) -> Iterator[ToolChange]:
     for member in members:
         if member.sent_as != member.name:
             why = "another tool has its name" if target.tool_name.allows(member.name) else "its name is refused"

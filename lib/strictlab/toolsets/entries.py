@@ -17,7 +17,7 @@ _EXAMPLES = "input_examples"
 Entry = dict[str, Json]
 
 
-class Entries:
+class ToolEntries:
     """A list that is in the API's own form keeps its built-in tools, and settings such as cache_control."""
 
     def __init__(self, subjects: Sequence[Subject], api: Api) -> None:

@@ -25,7 +25,7 @@ _IMPLIED: dict[str, str] = {
 }
 
 
-class Allowance:
+class RequestBudget:
     """What is left of one request's budgets."""
 
     def __init__(self, target: Target, *, keep_shape: bool) -> None:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from strictlab.codec.wires import Wire
-from strictlab.schema.graphs import Search
+from strictlab.schema.graphs import DepthFirst
 
 _DEEPEST = 6
 
@@ -15,7 +15,7 @@ Writer = Callable[[Wire, "Parts"], str]
 class Parts:
     def __init__(self, roots: Iterable[Wire]) -> None:
         roots = list(roots)
-        graph = Search(roots, lambda wire: [link.wire for link in wire.links()])
+        graph = DepthFirst(roots, lambda wire: [link.wire for link in wire.links()])
         self._uses = Counter([*roots, *(link.wire for wire in graph.edges for link in wire.links())])
         self._named: list[tuple[Writer, Wire]] = []
         self._numbers: dict[tuple[Writer, Wire], int] = {}

@@ -67,14 +67,14 @@ class Tool(NamedTuple):
     own: Own
 
 
-class Call(NamedTuple):
+class ExampleCall(NamedTuple):
     provider: Provider
     model: str
     module: str
     """The name of the module's file, with no ending."""
 
 
-def output_program(to: Call, name: str, own: Own) -> str:
+def output_program(to: ExampleCall, name: str, own: Own) -> str:
     output = call("Output.object", record({"name": literal(name), "schema": "jsonSchema(schema)"}))
     return _program(
         _imports(to, "Output", "schema", [own]),
@@ -83,12 +83,12 @@ def output_program(to: Call, name: str, own: Own) -> str:
     )
 
 
-def tool_program(to: Call, tool: Tool) -> str:
+def tool_program(to: ExampleCall, tool: Tool) -> str:
     handling = "console.log(call.toolName, types[call.toolName].parse(restore(call.input)));"
     return _calling(to, "schema", [tool], handling)
 
 
-def tools_program(to: Call, tools: Sequence[Tool]) -> str:
+def tools_program(to: ExampleCall, tools: Sequence[Tool]) -> str:
     handling = (
         "const [name, input] = restore(call.toolName, call.input);\n"
         "  console.log(name, types[call.toolName].parse(input));"
@@ -96,7 +96,7 @@ def tools_program(to: Call, tools: Sequence[Tool]) -> str:
     return _calling(to, "schemas", tools, handling)
 
 
-def _calling(to: Call, exported: str, tools: Sequence[Tool], handling: str) -> str:
+def _calling(to: ExampleCall, exported: str, tools: Sequence[Tool], handling: str) -> str:
     declared = record({each.sent_as: _declared(each) for each in tools})
     return _program(
         _imports(to, "tool", exported, [each.own for each in tools]),
@@ -114,7 +114,7 @@ def _declared(tool: Tool) -> str:
     return call("tool", record(fields))
 
 
-def _imports(to: Call, from_sdk: str, from_module: str, owns: Sequence[Own]) -> str:
+def _imports(to: ExampleCall, from_sdk: str, from_module: str, owns: Sequence[Own]) -> str:
     lines = [
         f'import {{ {to.provider.name} }} from "@ai-sdk/{to.provider.name}";',
         f'import {{ generateText, jsonSchema, {from_sdk} }} from "ai";',
@@ -128,7 +128,7 @@ def _imports(to: Call, from_sdk: str, from_module: str, owns: Sequence[Own]) -> 
     return "\n".join(lines)
 
 
-def _generate(to: Call, asking: dict[str, str], options: Json) -> str:
+def _generate(to: ExampleCall, asking: dict[str, str], options: Json) -> str:
     settings = {"model": call(to.provider.name, literal(to.model)), "prompt": '"YOUR PROMPT"', **asking}
     if options:
         settings["providerOptions"] = literal({to.provider.name: options})

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 
-class Rule(StrEnum):
+class TableRule(StrEnum):
     """The rules that a table states by other means than a list of constructs or budgets."""
 
     UNSUPPORTED_KEYWORD = "unsupported-keyword"

@@ -33,17 +33,17 @@ class Nth(NamedTuple):
     position: int
 
 
-class Field(NamedTuple):
+class PropertyStep(NamedTuple):
     """A step to the property of this name, in a path that leaves out the keywords between properties."""
 
     name: str
 
 
-Step = str | Nth | Field
+Step = str | Nth | PropertyStep
 
 
 @dataclass(frozen=True)
-class Place:
+class Clue:
     """What a message says of where the fault is. Each part is None where it does not say."""
 
     name: str | None = None
@@ -55,7 +55,7 @@ class Place:
     steps: tuple[Step, ...] | None = None
     target: str | None = None
 
-    def completed_by(self, other: "Place") -> "Place":
+    def completed_by(self, other: "Clue") -> "Clue":
         missing = [each.name for each in fields(self) if getattr(self, each.name) is None]
         return replace(self, **{name: getattr(other, name) for name in missing})
 
@@ -64,7 +64,7 @@ class Place:
 class Phrasebook:
     messages: tuple[Message, ...]
     """Where two match the same words, the earlier one counts."""
-    place_in: Callable[[str], Place]
+    place_in: Callable[[str], Clue]
     names: str
     """A pattern for the names of the vendor, its hosts and its error codes."""
 

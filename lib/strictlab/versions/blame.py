@@ -10,7 +10,7 @@ from strictlab.schema.examples import Allowance
 from strictlab.schema.keywords import CONDITIONS, LOGIC
 from strictlab.schema.outlines import outlines_of, overlapping_pairs
 from strictlab.schema.shapes import Array, Object, Union, reachable
-from strictlab.versions.changes import Site
+from strictlab.versions.changes import ShapePair
 
 SITES_PER_STEP = 20
 _CONDITIONS = frozenset([*LOGIC, *CONDITIONS["array"], *CONDITIONS["object"]])
@@ -20,16 +20,16 @@ _CLAIMING_LEFTOVERS = ("unevaluatedProperties", "unevaluatedItems", "patternProp
 
 
 class Blame:
-    def __init__(self, suspects: list[Site], allowance: Allowance) -> None:
+    def __init__(self, suspects: list[ShapePair], allowance: Allowance) -> None:
         self.suspects = suspects
         self.allowance = allowance
         # A site can explain only what lies under the names that its path starts with.
-        self._by_names: dict[tuple[object, ...], list[Site]] = {}
+        self._by_names: dict[tuple[object, ...], list[ShapePair]] = {}
         for site in suspects:
             names = tuple(takewhile(lambda key: isinstance(key, str), site.keys))
             self._by_names.setdefault(names, []).append(site)
 
-    def falls_on(self, sites: list[Site], violation: Violation) -> bool:
+    def falls_on(self, sites: list[ShapePair], violation: Violation) -> bool:
         """Whether the change at these sites explains the violation, and no other change explains it better."""
         own = max(_fit(site, violation) for site in sites)
         if not own:
@@ -44,7 +44,7 @@ def place_of(violation: Violation) -> Path:
     return (*violation.path, violation.detail) if violation.keyword in _ABOUT_A_KEY else violation.path
 
 
-def _fit(site: Site, violation: Violation) -> tuple[int, ...]:
+def _fit(site: ShapePair, violation: Violation) -> tuple[int, ...]:
     """Empty when the site cannot explain the violation. Its own keyword beats a place, and a deeper place a higher."""
     place = place_of(violation)
     if violation.keyword in _ABOUT_MORE_ITEMS and not site.keyword:
@@ -62,7 +62,7 @@ def _fit(site: Site, violation: Violation) -> tuple[int, ...]:
     return (True, len(keys), 1) if is_own and len(place) == len(keys) else ()
 
 
-def _leads_to(site: Site, place: Path, depth: int) -> bool:
+def _leads_to(site: ShapePair, place: Path, depth: int) -> bool:
     if len(place) < depth:
         return False
     for key in reversed(place):
@@ -73,7 +73,7 @@ def _leads_to(site: Site, place: Path, depth: int) -> bool:
     return True
 
 
-def _covers(holder: Site, own: str | int | None, key: str | int) -> bool:
+def _covers(holder: ShapePair, own: str | int | None, key: str | int) -> bool:
     """A site can stand for every key that has no name, or for all the items after those that are listed."""
     shapes = (holder.old, holder.new)
     if own is None:
@@ -83,7 +83,7 @@ def _covers(holder: Site, own: str | int | None, key: str | int) -> bool:
     return own == key
 
 
-def can_backfire(root: Site, documents: Iterable[Document]) -> bool:
+def can_backfire(root: ShapePair, documents: Iterable[Document]) -> bool:
     """Whether allowing more in one place can refuse more elsewhere, as when two branches of a `oneOf` come to fit."""
     if any(key in node.keywords for each in documents for node in each.nodes.values() for key in _CLAIMING_LEFTOVERS):
         return True

@@ -61,12 +61,12 @@ def change_at(places: Places, kind: str, effect: Effect, path: str, message: str
     return SchemaChange(kind, effect, pointer or "", path, message, old, new, answer, answer)
 
 
-class Site(NamedTuple):
+class ShapePair(NamedTuple):
     """One place in a value: its shape in each schema, and the way there. A key of None is any other key."""
 
     old: Shape | None
     new: Shape | None
-    parent: "Site | None" = None
+    parent: "ShapePair | None" = None
     key: str | int | None = None
     keyword: str = ""
     """The keyword that differs there, when the change is to a single one."""

@@ -9,16 +9,16 @@ from strictlab.schema.examples import MAX_STEPS, Allowance
 from strictlab.schema.nodes import Node
 from strictlab.schema.reader import read_shapes
 from strictlab.versions.blame import Blame, can_backfire
-from strictlab.versions.changes import Compatibility, Effect, Grounds, SchemaChange, Site, change_at
+from strictlab.versions.changes import Compatibility, Effect, Grounds, SchemaChange, ShapePair, change_at
 from strictlab.versions.differences import Differ
 from strictlab.versions.direction import Answer, Direction, Side
 from strictlab.versions.meaning import altered_nodes, redirected_keywords
-from strictlab.versions.notes import Notes, changes_beyond_shapes
+from strictlab.versions.notes import Annotations, changes_beyond_shapes
 
 STEPS_PER_SUBSCHEMA = 20
 _HARM = {"backward": Effect.NARROWS, "forward": Effect.WIDENS}
 Way = Literal["backward", "forward"]
-Listed = list[tuple[SchemaChange, list[Site]]]
+Listed = list[tuple[SchemaChange, list[ShapePair]]]
 """Each change, with the places in a value that it bears on. A shared definition has several."""
 
 
@@ -56,23 +56,23 @@ def compare(old: SchemaLike, new: SchemaLike) -> Comparison:
     return Comparison(tuple(changes), backward[0], forward[0], backward[1], forward[1], plan, tuple(after.warnings))
 
 
-def _differences(before: Document, after: Document, altered: list[Node], steps: int) -> tuple[Listed, Site]:
+def _differences(before: Document, after: Document, altered: list[Node], steps: int) -> tuple[Listed, ShapePair]:
     """The changes, and the site of the whole value."""
     if before.text == after.text and before.draft is after.draft:
-        return [], Site(None, None)
-    old_notes, new_notes = Notes(before), Notes(after)
+        return [], ShapePair(None, None)
+    old_notes, new_notes = Annotations(before), Annotations(after)
     uses = read_shapes(before, old_notes.words_of), read_shapes(after, new_notes.words_of)
     old_shape, new_shape = (use.shape if use.shape.rank is not None else None for use in uses)
     differ = Differ(*uses, steps, redirected_keywords(after, altered))
     found = list(differ.changes()) if old_shape and new_shape else []
-    once: dict[tuple[str, ...], tuple[SchemaChange, list[Site]]] = {}
+    once: dict[tuple[str, ...], tuple[SchemaChange, list[ShapePair]]] = {}
     for change, site in found:
         once.setdefault((change.kind, change.effect, change.pointer, change.message), (change, []))[1].append(site)
     beyond = changes_beyond_shapes(old_notes, new_notes, [change for change, _ in found])
-    return [*once.values(), *((change, []) for change in beyond)], Site(old_shape, new_shape)
+    return [*once.values(), *((change, []) for change in beyond)], ShapePair(old_shape, new_shape)
 
 
-def _judged(listed: Listed, way: Way, direction: Direction, answer: Answer, root: Site) -> Listed:
+def _judged(listed: Listed, way: Way, direction: Direction, answer: Answer, root: ShapePair) -> Listed:
     """The changes, each with its own answer in one direction. The search spends what the direction has left."""
     verdict, grounds = answer
     harmful = {_HARM[way], Effect.BOTH}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from strictlab.jsondata.values import Json
 from strictlab.schema.document import Document
-from strictlab.schema.graphs import Search
+from strictlab.schema.graphs import DepthFirst
 from strictlab.schema.keywords import DEFINITIONS, HOLDERS, SAME_VALUE, UNIONS
 from strictlab.schema.nodes import Node
 
@@ -35,7 +35,7 @@ def proof_cost(document: Document) -> int:
     cases: dict[Node, _Cases] = {}
     costs: dict[Node, int] = {}
     # A recursive schema meets some nodes before they are finished. The first round has a figure ready for them.
-    first_round = Search(document.reach.finished, Node.companions).finished
+    first_round = DepthFirst(document.reach.finished, Node.companions).finished
     for node in [*first_round, *document.reach.finished]:
         factors = _factors(node, cases)
         cases[node] = whole = _all_of(factors)

@@ -8,17 +8,17 @@ from strictlab.jsondata.values import identity, show, to_json, type_of
 from strictlab.schema.outlines import kinds_of
 from strictlab.schema.phrases import listed, requirement
 from strictlab.schema.shapes import Anything, Array, Constraint, Literals, Object, Scalar, Shape, Union, Use
-from strictlab.versions.changes import Effect, Places, SchemaChange, Site, change_at
+from strictlab.versions.changes import Effect, Places, SchemaChange, ShapePair, change_at
 from strictlab.versions.matching import MAX_SCORED_PAIRS, breadth, match, name_of
 from strictlab.versions.wording import Layer, layers_of, rewordings
 
 _TYPE_CHANGES = {Effect.WIDENS: "type widened", Effect.NARROWS: "type narrowed"}
-Found = Iterator[tuple[SchemaChange, Site]]
+Found = Iterator[tuple[SchemaChange, ShapePair]]
 
 
 def _change(
-    site: Site, kind: str, effect: Effect, places: Places, message: str, keyword: str = ""
-) -> tuple[SchemaChange, Site]:
+    site: ShapePair, kind: str, effect: Effect, places: Places, message: str, keyword: str = ""
+) -> tuple[SchemaChange, ShapePair]:
     return change_at(places, kind, effect, site.path, message), site._replace(keyword=keyword)
 
 
@@ -30,13 +30,13 @@ class Differ:
         """
         self.steps = steps
         self.redirected = redirected
-        self.pending: deque[tuple[Use, Use, Site | None, str | int | None]] = deque([(old, new, None, None)])
+        self.pending: deque[tuple[Use, Use, ShapePair | None, str | int | None]] = deque([(old, new, None, None)])
         self.seen: set[tuple[Shape, Shape]] = set()
 
     def changes(self) -> Found:
         while self.pending:
             old, new, parent, key = self.pending.popleft()
-            site = Site(old.shape, new.shape, parent, key)
+            site = ShapePair(old.shape, new.shape, parent, key)
             if self.steps < 0:
                 message = "The list stops here, and more may differ."
                 yield _change(site, "other", Effect.BOTH, (old.pointer, new.pointer), message)
@@ -51,13 +51,13 @@ class Differ:
                 self.steps -= 1 + change.path.count("/")
                 yield change, place
 
-    def _rewording(self, site: Site, old: Use, new: Use) -> Found:
+    def _rewording(self, site: ShapePair, old: Use, new: Use) -> Found:
         """A shape that was compared before can still have words of its own at this place."""
         if identity(old.words) != identity(new.words):
             before, after = (next(iter(layers_of(use).values()))[:2] for use in (old, new))
             yield from ((change, site) for change in rewordings(site, before, after))
 
-    def _alternatives(self, site: Site, old: Use, new: Use) -> Found:
+    def _alternatives(self, site: ShapePair, old: Use, new: Use) -> Found:
         if isinstance(old.shape, Union) or isinstance(new.shape, Union):
             yield from _conditions(site, old.shape, new.shape, self.redirected)
         if isinstance(old.shape, Union) and isinstance(new.shape, Union):
@@ -90,7 +90,7 @@ class Differ:
                 places = shared or old.pointer, shared or new.pointer
                 yield _change(own, _TYPE_CHANGES[effect], effect, places, message)
 
-    def _pair(self, site: Site, old: Shape, new: Shape) -> Found:
+    def _pair(self, site: ShapePair, old: Shape, new: Shape) -> Found:
         if isinstance(old, Literals) and isinstance(new, Literals):
             places = old.pointer, new.pointer
             before, after = ({identity(value): value for value in each.values} for each in (old, new))
@@ -113,8 +113,8 @@ class Differ:
                 uses = [each.prefix[index] if index < len(each.prefix) else each.tail for each in (old, new)]
                 yield from self._member(site, index, uses[0], uses[1], "items")
 
-    def _member(self, parent: Site, key: str | int | None, old: Use | None, new: Use | None, noun: str) -> Found:
-        site = Site(old.shape if old else None, new.shape if new else None, parent, key)
+    def _member(self, parent: ShapePair, key: str | int | None, old: Use | None, new: Use | None, noun: str) -> Found:
+        site = ShapePair(old.shape if old else None, new.shape if new else None, parent, key)
         if old and new:
             self.pending.append((old, new, parent, key))
         elif use := old or new:
@@ -126,7 +126,7 @@ class Differ:
             places = (None, use.pointer) if new else (use.pointer, None)
             yield _change(site, f"{noun} {verb}", effect, places, f"{name_of(use.shape).capitalize()}, {verb}.")
 
-    def _objects(self, site: Site, old: Object, new: Object) -> Found:
+    def _objects(self, site: ShapePair, old: Object, new: Object) -> Found:
         for name in old.fields | new.fields:
             before, after = old.fields.get(name), new.fields.get(name)
             was, now = (bool(field and field.required) for field in (before, after))
@@ -138,14 +138,14 @@ class Differ:
                 yield replace(change, effect=effect, message=message), place
             if before and after and was != now:
                 kind, effect = ("made required", Effect.NARROWS) if now else ("made optional", Effect.WIDENS)
-                member = Site(before.use.shape, after.use.shape, site, name)
+                member = ShapePair(before.use.shape, after.use.shape, site, name)
                 places = before.use.pointer, after.use.pointer
                 yield _change(member, kind, effect, places, f"The field is {kind}.", "required")
         places = old.node.pointer, new.node.pointer
         if old.is_open != new.is_open and not (old.rest and new.rest):
             kind, effect = ("opened", Effect.WIDENS) if new.is_open else ("closed", Effect.NARROWS)
             message = f"{'Now accepts' if new.is_open else 'No longer accepts'} any other key."
-            other_key = Site(old.rest.shape if old.rest else None, new.rest.shape if new.rest else None, site)
+            other_key = ShapePair(old.rest.shape if old.rest else None, new.rest.shape if new.rest else None, site)
             yield change_at(places, f"object {kind}", effect, site.path, message), other_key
         else:
             yield from self._member(site, None, old.rest, new.rest, "other keys")
@@ -165,7 +165,7 @@ def _has_types_of(wide: Shape, narrow: Shape) -> bool:
     return set(kinds_of(narrow)) <= set(kinds_of(wide))
 
 
-def _bounds(site: Site, old: Shape, new: Shape) -> Found:
+def _bounds(site: ShapePair, old: Shape, new: Shape) -> Found:
     before, after = ({bound.keyword: bound for bound in shape.bounds} for shape in (old, new))
     for keyword, bound in (before | after).items():
         was, now = before.get(keyword), after.get(keyword)
@@ -184,7 +184,7 @@ def _places(was: Constraint | None, now: Constraint | None) -> Places:
     return was.pointer if was else None, now.pointer if now else None
 
 
-def _conditions(site: Site, old: Shape, new: Shape, redirected: set[str]) -> Found:
+def _conditions(site: ShapePair, old: Shape, new: Shape, redirected: set[str]) -> Found:
     before, after = ({(each.keyword, to_json(each.value)): each for each in s.conditions} for s in (old, new))
     gone = {key[0]: each for key, each in before.items() if key not in after}
     added = {key[0]: each for key, each in after.items() if key not in before}

@@ -21,7 +21,7 @@ from strictlab.schema.reader import read_shapes
 from strictlab.schema.validation import canonical_form
 from strictlab.versions import classes
 from strictlab.versions.blame import Blame, place_of
-from strictlab.versions.changes import Compatibility, Grounds, Site
+from strictlab.versions.changes import Compatibility, Grounds, ShapePair
 from strictlab.versions.cost import proof_cost, validation_steps
 from strictlab.versions.witnesses import candidates, edge_values
 
@@ -74,11 +74,11 @@ class Direction:
     def _gate(self) -> SchemaGate:
         return SchemaGate(self.judge.document)
 
-    def _candidates(self, sites: Iterable[Site]) -> Iterator[Json]:
+    def _candidates(self, sites: Iterable[ShapePair]) -> Iterator[Json]:
         for site in sites:
             yield from candidates(site, self.allowance, from_old=self.source.name == "old")
 
-    def answer(self, sites: list[Site]) -> Answer:
+    def answer(self, sites: list[ShapePair]) -> Answer:
         if refuted := self._refuted_by(self._candidates(sites), self.allowance):
             return refuted
         if max(each.once(proof_cost) for each in self.documents) > limits.PROOF_COST.maximum:
@@ -90,7 +90,7 @@ class Direction:
         reason = f"No proof and no counterexample was found. Beyond the analysis: {beyond}."
         return Compatibility.UNKNOWN, Grounds(reason)
 
-    def proof_for(self, sites: list[Site], blame: Blame, known: Json) -> Answer:
+    def proof_for(self, sites: list[ShapePair], blame: Blame, known: Json) -> Answer:
         """A witness that is refused for the change at these sites. `known` is a witness for the whole direction."""
         with suppress(NoExample):
             for value in islice(chain(self._candidates(sites), [known]), MAX_CANDIDATES):

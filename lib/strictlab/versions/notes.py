@@ -15,7 +15,7 @@ from strictlab.versions.wording import changed_words
 _READ = CONSTRAINING | SAME_VALUE | {*DEFINITIONS, *REFERENCES, "$schema"}
 
 
-class Notes:
+class Annotations:
     def __init__(self, document: Document) -> None:
         # A reference can make a schema of what is under any key, such as OpenAPI's `components`.
         holders = {each for node in document.nodes.values() if node.ref for each in pointers.lineage(node.ref.pointer)}
@@ -45,7 +45,7 @@ def _is_unread(node: Node, keyword: str) -> bool:
     return keyword not in _READ
 
 
-def changes_beyond_shapes(old: Notes, new: Notes, listed: list[SchemaChange]) -> Iterator[SchemaChange]:
+def changes_beyond_shapes(old: Annotations, new: Annotations, listed: list[SchemaChange]) -> Iterator[SchemaChange]:
     """Shapes leave some places out, such as a definition that nothing uses. These are paired by their pointers."""
     before, after = old.tally(), new.tally()
     changed = {keyword for keyword, _ in (before - after) + (after - before)}

@@ -8,12 +8,12 @@ from strictlab.jsondata.values import Json, identity
 from strictlab.schema.bounds import size_range
 from strictlab.schema.examples import ONE_OF_EACH, Allowance, Maker, NoExample, as_number, number_bounds
 from strictlab.schema.shapes import Anything, Array, Literals, Object, Scalar, Shape, alternatives
-from strictlab.versions.changes import Site
+from strictlab.versions.changes import ShapePair
 
 MAX_SIZE = 5_000
 
 
-def candidates(site: Site, allowance: Allowance, *, from_old: bool) -> Iterator[Json]:
+def candidates(site: ShapePair, allowance: Allowance, *, from_old: bool) -> Iterator[Json]:
     """Values of one schema that go to the edge of what it allows at a site, or leave the site out."""
     own, other = (site.old, site.new) if from_old else (site.new, site.old)
     for depth in (0, 2):
@@ -24,7 +24,7 @@ def candidates(site: Site, allowance: Allowance, *, from_old: bool) -> Iterator[
                 yield _embed(site, value, from_old, depth, allowance)
 
 
-def _embed(site: Site, value: Json, from_old: bool, depth: int, allowance: Allowance) -> Json:
+def _embed(site: ShapePair, value: Json, from_old: bool, depth: int, allowance: Allowance) -> Json:
     maker = Maker(allowance)
     while site.parent:
         allowance.spend(1)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from strictlab.jsondata.values import Json, identity, show
 from strictlab.schema.shapes import Shape, Union, Use, Words, merge_words
-from strictlab.versions.changes import Effect, Places, SchemaChange, Site, change_at
+from strictlab.versions.changes import Effect, Places, SchemaChange, ShapePair, change_at
 
 
 class Layer(NamedTuple):
@@ -26,7 +26,7 @@ def layers_of(use: Use) -> dict[Shape, list[Layer]]:
     return {each: own + below for option in shape.options for each, below in layers_of(option).items()}
 
 
-def rewordings(site: Site, old: list[Layer], new: list[Layer]) -> Iterator[SchemaChange]:
+def rewordings(site: ShapePair, old: list[Layer], new: list[Layer]) -> Iterator[SchemaChange]:
     """Words that only move from one layer to another are no change."""
     before, after = (reduce(merge_words, (layer.words for layer in layers)) for layers in (old, new))
     if before == after == {}:

@@ -21,7 +21,7 @@ TONES: dict[Severity, MarkTone] = {Severity.ERROR: "bad", Severity.WARNING: "war
 Rows = Sequence[tuple[Subject, Checked]]
 
 
-class Verdict(NamedTuple):
+class TargetVerdict(NamedTuple):
     target: str
     errors: int
     warnings: int
@@ -38,7 +38,7 @@ class Verdict(NamedTuple):
         return ", ".join(parts) or "Nothing to fix"
 
 
-class Place(NamedTuple):
+class MarkedLine(NamedTuple):
     label: str
     line: int | None
 
@@ -48,12 +48,12 @@ class Objection:
     """One finding, with the places that it holds for."""
 
     finding: Finding
-    places: list[Place] = field(default_factory=list)
+    places: list[MarkedLine] = field(default_factory=list)
     """The first few."""
     total: int = 0
 
 
-def verdict(rows: Rows, toolset: SetCheck, target: str) -> Verdict:
+def verdict(rows: Rows, toolset: SetCheck, target: str) -> TargetVerdict:
     total, rows = len(rows), [(subject, row) for subject, row in rows if not subject.located.code_fault]
     totals = Counter(each.severity for _, row in rows for each in row.findings.get(target, ()))
     errors = totals[Severity.ERROR] + len(toolset.breaches(target)) + sum(bool(row.fault) for _, row in rows)
@@ -68,7 +68,9 @@ def verdict(rows: Rows, toolset: SetCheck, target: str) -> Verdict:
         words = "refuses them together"
     else:
         words = f"takes all {total:,}" if len(rows) == total else f"takes {len(rows):,} of {total:,}"
-    return Verdict(target, errors, totals[Severity.WARNING], f"{TARGETS[target].label} {words}", total - len(rows))
+    return TargetVerdict(
+        target, errors, totals[Severity.WARNING], f"{TARGETS[target].label} {words}", total - len(rows)
+    )
 
 
 def objections(rows: Rows, toolset: SetCheck, target: str) -> list[Objection]:
@@ -86,11 +88,11 @@ def objections(rows: Rows, toolset: SetCheck, target: str) -> list[Objection]:
     return [*found, *alike.values()]
 
 
-def place(subject: Subject, finding: Finding, *, is_named: bool = False) -> Place:
+def place(subject: Subject, finding: Finding, *, is_named: bool = False) -> MarkedLine:
     label = "name" if finding.rule in NAME_RULES else place_of(subject.document, finding.pointer)
     if is_named:
         label = f"{clip(subject.name, 40)}: {label}"
-    return Place(clip(label), line_at(subject, span_of(subject, finding)))
+    return MarkedLine(clip(label), line_at(subject, span_of(subject, finding)))
 
 
 def faults(rows: Rows) -> Iterator[tuple[Subject, InputError]]:

@@ -25,7 +25,7 @@ from strictlab.workshop.sample_files import Sample
 from strictlab.workshop.workspace import Workspace
 
 
-class Plan(NamedTuple):
+class ColumnPlan(NamedTuple):
     """One column, as the model's process takes it."""
 
     setup: Setup
@@ -52,7 +52,7 @@ class Run(NamedTuple):
     """A recording has these two."""
 
 
-def plans_for(source: Source, setups: tuple[Setup, ...]) -> list[Plan]:
+def plans_for(source: Source, setups: tuple[Setup, ...]) -> list[ColumnPlan]:
     """A worker's job, so that a schema which takes for ever meets a worker's deadline, and never the model."""
     subject, plans = source.subject(), []
     for setup in setups:
@@ -60,7 +60,7 @@ def plans_for(source: Source, setups: tuple[Setup, ...]) -> list[Plan]:
         if grammar := Decoder(document, setup.mode).grammar:
             with suppress(EngineStopped):
                 Masker(grammar, embedded()).mask()
-        plans.append(Plan(setup, document.written(), guide_to(document)))
+        plans.append(ColumnPlan(setup, document.written(), guide_to(document)))
     return plans
 
 
@@ -70,7 +70,7 @@ def sampling_for(workspace: Workspace) -> Sampling:
 
 def run_model(
     model: RealModel,
-    plans: list[Plan],
+    plans: list[ColumnPlan],
     prompt: str,
     sampling: Sampling,
     forced: dict[Setup, Sequence[str]],

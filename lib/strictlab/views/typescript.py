@@ -11,7 +11,7 @@ from strictlab.toolsets.adapting import Toolset, description_of
 from strictlab.toolsets.naming import name_for
 from strictlab.typescript import usage
 from strictlab.typescript.syntax import access
-from strictlab.typescript.usage import PROVIDERS, Call, Own, Tool
+from strictlab.typescript.usage import PROVIDERS, ExampleCall, Own, Tool
 from strictlab.views.files import File
 
 
@@ -56,8 +56,8 @@ def _both(module: str, adapted: Adaptation | Toolset, program: str, notes: list[
     ]
 
 
-def _call(wire: Adaptation, module: str) -> Call:
-    return Call(PROVIDERS[wire.target], request_body(wire, "YOUR PROMPT")["model"], module)
+def _call(wire: Adaptation, module: str) -> ExampleCall:
+    return ExampleCall(PROVIDERS[wire.target], request_body(wire, "YOUR PROMPT")["model"], module)
 
 
 def _owns(subjects: Sequence[Subject]) -> list[Own]:

@@ -21,7 +21,7 @@ from strictlab.views import objections
 from strictlab.views.listing import Row, diff
 from strictlab.views.marks import Mark
 from strictlab.views.matrix import MatrixRow, matrix
-from strictlab.views.objections import MAX_OBJECTIONS, Objection, Place, Verdict
+from strictlab.views.objections import MAX_OBJECTIONS, MarkedLine, Objection, TargetVerdict
 from strictlab.views.sending import Sending, keeps_shape, sending, sending_set
 from strictlab.views.source import Source, example_text, labels_of
 
@@ -31,7 +31,7 @@ LARGE_SCHEMA = 200
 """With more subschemas than this, adapting for every vendor would slow typing, so it waits until it is asked for."""
 
 
-class Options(NamedTuple):
+class VendorOptions(NamedTuple):
     targets: tuple[str, ...]
     chosen: str
     """The target whose findings and result are on show."""
@@ -42,7 +42,7 @@ class Options(NamedTuple):
     first_tools: tuple[str, ...] = ()
 
 
-class Member(NamedTuple):
+class ListedSchema(NamedTuple):
     """One of several schemas."""
 
     label: str
@@ -55,7 +55,7 @@ class Member(NamedTuple):
     """Errors and warnings, for each target."""
 
 
-class Column(NamedTuple):
+class TargetColumn(NamedTuple):
     target: str
     refusal: str
     size: int
@@ -66,35 +66,35 @@ class Column(NamedTuple):
     usages: list[Usage]
 
 
-class Comparison(NamedTuple):
+class SideBySide(NamedTuple):
     size: int
     matrix: list[MatrixRow]
     constraints: int
-    columns: list[Column]
-    advice: list[tuple[Finding, Place]]
+    columns: list[TargetColumn]
+    advice: list[tuple[Finding, MarkedLine]]
 
 
 @dataclass(frozen=True)
 class VendorsView:
     recognised: str
     remarks: list[str]
-    verdicts: list[Verdict]
+    verdicts: list[TargetVerdict]
     marks: list[Mark]
-    faults: list[tuple[str, Place]]
+    faults: list[tuple[str, MarkedLine]]
     objections: list[Objection]
     objection_count: int
-    members: list[Member]
+    members: list[ListedSchema]
     """Empty when the text holds one schema."""
     budgets: dict[str, list[SharedUsage]]
     name: str
     is_written_as_tool: bool
     value: str
     sending: Sending
-    comparison: Comparison | None
+    comparison: SideBySide | None
     is_comparison_put_off: bool
 
 
-def vendors_view(source: Source, options: Options) -> VendorsView:
+def vendors_view(source: Source, options: VendorOptions) -> VendorsView:
     subjects = source.subjects()
     toolset = check_all(subjects, options.targets)
     rows = list(zip(subjects, toolset.schemas, strict=True))
@@ -121,7 +121,7 @@ def vendors_view(source: Source, options: Options) -> VendorsView:
         remarks=[*filter(None, [strict_needs(subjects, options.targets)]), *toolset.remarks],
         verdicts=[objections.verdict(rows, toolset, target) for target in options.targets],
         marks=objections.marks(source.text, rows, sorted(options.targets, key=lambda each: each != options.chosen)),
-        faults=[(_fault_words(each, error), Place(each.name, error.line)) for each, error in faults],
+        faults=[(_fault_words(each, error), MarkedLine(each.name, error.line)) for each, error in faults],
         objections=found[:MAX_OBJECTIONS],
         objection_count=len(found),
         members=_members(rows, options.targets) if len(rows) > 1 else [],
@@ -141,31 +141,31 @@ def _fault_words(subject: Subject, error: InputError) -> str:
     return f"Not a valid schema. {error.reason}"
 
 
-def _value_text(subject: Subject, options: Options) -> str:
+def _value_text(subject: Subject, options: VendorOptions) -> str:
     if options.view != "value":
         return ""
     return options.value if options.value.strip() else example_text(subject.document)
 
 
-def _members(rows: objections.Rows, targets: tuple[str, ...]) -> list[Member]:
+def _members(rows: objections.Rows, targets: tuple[str, ...]) -> list[ListedSchema]:
     members = []
     for label, (subject, row) in zip(labels_of([subject for subject, _ in rows]), rows, strict=True):
         counts = [(row.count(target, Severity.ERROR), row.count(target, Severity.WARNING)) for target in targets]
         mode = ("strict" if row.is_strict else "not strict") if subject.is_tool else ""
         members.append(
-            Member(label, row.pointer, line_at(subject, subject.span_of_name()), not row.fault, mode, counts)
+            ListedSchema(label, row.pointer, line_at(subject, subject.span_of_name()), not row.fault, mode, counts)
         )
     return members
 
 
-def _adapted(subject: Subject, target: str, options: Options) -> Adaptation | CannotAdapt:
+def _adapted(subject: Subject, target: str, options: VendorOptions) -> Adaptation | CannotAdapt:
     try:
         return subject.adapted(target, keep_shape=options.keep_shape)
     except CannotAdapt as error:
         return error
 
 
-def _sending_all(subjects: list[Subject], picked: Subject, options: Options) -> Sending:
+def _sending_all(subjects: list[Subject], picked: Subject, options: VendorOptions) -> Sending:
     # A tool that was put first may since have been edited out of the text.
     names = {each.name for each in subjects if each.is_tool}
     first = [name for name in options.first_tools if name in names]
@@ -174,7 +174,12 @@ def _sending_all(subjects: list[Subject], picked: Subject, options: Options) -> 
 
 
 def _sending_one(
-    subject: Subject, checked: Checked, wire: Adaptation | CannotAdapt | None, options: Options, *, tries_keeping: bool
+    subject: Subject,
+    checked: Checked,
+    wire: Adaptation | CannotAdapt | None,
+    options: VendorOptions,
+    *,
+    tries_keeping: bool,
 ) -> Sending:
     if wire is None:
         return Sending(
@@ -189,18 +194,18 @@ def _sending_one(
     return result
 
 
-def _comparison(subject: Subject, wires: dict[str, Adaptation | CannotAdapt]) -> Comparison:
+def _comparison(subject: Subject, wires: dict[str, Adaptation | CannotAdapt]) -> SideBySide:
     document, written, columns = subject.document, subject.document.written(), []
     for target, wire in wires.items():
         usages = usage_of(document, TARGETS[target])
         if isinstance(wire, CannotAdapt):
-            columns.append(Column(target, str(wire), 0, [], 0, (), 0, usages))
+            columns.append(TargetColumn(target, str(wire), 0, [], 0, (), 0, usages))
             continue
         lines, changes = diff(written, wire.schema), wire.changes
         columns.append(
-            Column(target, "", wire.size, lines[:MAX_ROWS], len(lines), changes[:MAX_ROWS], len(changes), usages)
+            TargetColumn(target, "", wire.size, lines[:MAX_ROWS], len(lines), changes[:MAX_ROWS], len(changes), usages)
         )
     rows = matrix(document, [None if isinstance(wire, CannotAdapt) else wire for wire in wires.values()])
     advice = islice(advise(document, {TARGETS[target].vendor for target in wires}), MAX_ROWS)
     placed = [(finding, objections.place(subject, finding)) for finding in advice]
-    return Comparison(len(document.text.decode()), rows[:MAX_ROWS], len(rows), columns, placed)
+    return SideBySide(len(document.text.decode()), rows[:MAX_ROWS], len(rows), columns, placed)

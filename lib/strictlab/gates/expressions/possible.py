@@ -42,7 +42,7 @@ class Built(Anything):
 
 
 @dataclass(eq=False, kw_only=True, slots=True)
-class Row(Built):
+class FixedList(Built):
     """A list whose length is known, and what is at each position."""
 
     columns: list[Shapes]
@@ -70,7 +70,7 @@ def list_of(items: Shapes) -> Shapes:
 
 def row_of(columns: list[Shapes]) -> Shapes:
     every = _distinct([shape for column in columns for shape in column])
-    return [Row(node=_NOWHERE, kinds=("array",), items=every, columns=columns)]
+    return [FixedList(node=_NOWHERE, kinds=("array",), items=every, columns=columns)]
 
 
 def either(shapes: Shapes) -> Shapes:
@@ -144,7 +144,9 @@ def items_or_characters(holders: Shapes) -> Shapes:
 
 def unpacked(holders: Shapes, length: int) -> list[Shapes] | None:
     """What each name of a loop such as `for a, b in` can be, or None if no holder is a list of that length."""
-    lists = [each for each in _of_kind(holders, "array") if not isinstance(each, Row) or len(each.columns) == length]
+    lists = [
+        each for each in _of_kind(holders, "array") if not isinstance(each, FixedList) or len(each.columns) == length
+    ]
     if not lists:
         return None
     return [column(lists, index) for index in range(length)]
@@ -153,7 +155,7 @@ def unpacked(holders: Shapes, length: int) -> list[Shapes] | None:
 def column(holders: Shapes, index: int) -> Shapes:
     found: Shapes = []
     for holder in holders:
-        if isinstance(holder, Row) and index < len(holder.columns):
+        if isinstance(holder, FixedList) and index < len(holder.columns):
             found += holder.columns[index]
         else:
             found += items([holder], index)

@@ -17,7 +17,7 @@ class Unchecked(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Declaration:
+class SourceDeclaration:
     """One class, constant or tool. Offsets count characters in the text as it was given."""
 
     name: str

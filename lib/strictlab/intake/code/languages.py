@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib import import_module
 
 from strictlab import limits
-from strictlab.intake.code.declarations import Declaration
+from strictlab.intake.code.declarations import SourceDeclaration
 from strictlab.intake.fences import front_matter
 
 
@@ -16,10 +16,10 @@ class Language:
     package: str
     sign: re.Pattern[str]
 
-    def read(self, text: str) -> list[Declaration]:
+    def read(self, text: str) -> list[SourceDeclaration]:
         limits.SOURCE_SIZE.enforce(len(text))
         # Imported late, so that reading JSON does not wait for Pydantic or for a parser.
-        read: Callable[[str], list[Declaration]] = import_module(f"strictlab.intake.code.{self.package}").read
+        read: Callable[[str], list[SourceDeclaration]] = import_module(f"strictlab.intake.code.{self.package}").read
         return read(code_in(text))
 
 

@@ -4,25 +4,25 @@ from collections import Counter
 from dataclasses import replace
 
 from strictlab.errors import InputError
-from strictlab.intake.code.declarations import Declaration
+from strictlab.intake.code.declarations import SourceDeclaration
 from strictlab.intake.finding.places import Found, Place
 from strictlab.intake.relaxed import Parsed
 from strictlab.jsondata.spans import Lines, Span
 from strictlab.jsondata.values import Json
 
 
-def main_ones(declarations: list[Declaration]) -> list[Declaration]:
+def main_ones(declarations: list[SourceDeclaration]) -> list[SourceDeclaration]:
     """Those that would be sent to a model. The others are their parts, and are checked inside them."""
     outermost = [each for each in declarations if each.is_tool or not each.is_used] or declarations
     return [each for each in outermost if not _is_a_scalar(each)] or outermost
 
 
-def _is_a_scalar(declaration: Declaration) -> bool:
+def _is_a_scalar(declaration: SourceDeclaration) -> bool:
     schema = declaration.schema
     return isinstance(schema, dict) and schema.get("type") in ("string", "number", "integer", "boolean")
 
 
-def named_apart(declarations: list[Declaration]) -> list[Declaration]:
+def named_apart(declarations: list[SourceDeclaration]) -> list[SourceDeclaration]:
     """A name is how a schema is picked. A tool keeps its own, since a repeat of that is a fault to report."""
     seen, renamed = Counter[str](), []
     for each in declarations:
@@ -32,7 +32,7 @@ def named_apart(declarations: list[Declaration]) -> list[Declaration]:
     return renamed
 
 
-def laid_out(declarations: list[Declaration], lines: Lines, syntax: str) -> tuple[Parsed, list[Found]]:
+def laid_out(declarations: list[SourceDeclaration], lines: Lines, syntax: str) -> tuple[Parsed, list[Found]]:
     root = Place([_entry(each) for each in declarations])
     found, spans = [], dict[str, Span]()
     for declaration, entry in zip(declarations, root.children(), strict=True):
@@ -44,7 +44,7 @@ def laid_out(declarations: list[Declaration], lines: Lines, syntax: str) -> tupl
     return Parsed(root.value, syntax, lambda: spans, 0, 1, lines), found
 
 
-def _entry(declaration: Declaration) -> dict[str, Json]:
+def _entry(declaration: SourceDeclaration) -> dict[str, Json]:
     """What cannot be read stands as the schema that nothing fits."""
     schema = False if isinstance(declaration.schema, InputError) else declaration.schema
     description = declaration.description or None

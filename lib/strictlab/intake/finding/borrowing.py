@@ -10,7 +10,7 @@ from strictlab.errors import InputError
 from strictlab.intake.finding.places import Found, Place
 from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json
-from strictlab.schema.graphs import Search
+from strictlab.schema.graphs import DepthFirst
 
 _COMPONENT = re.compile(r"/(?:components/schemas|definitions)(/[^/]+)(.*)")
 
@@ -38,7 +38,7 @@ class Lender:
         schema = self._repoint(found.schema, found.place, needs, keeps_own=True)
         if not needs or not isinstance(schema, dict):
             return
-        reached = Search(needs, self._needs_of).edges
+        reached = DepthFirst(needs, self._needs_of).edges
         self._work += len(reached) + sum(map(len, reached.values()))
         limits.BORROWING.enforce(self._work)
         borrowed = {each.name: each.schema for each in reached}

@@ -12,7 +12,7 @@ from strictlab.ui.panels.vendors import place
 from strictlab.ui.session import session
 from strictlab.vendors import TARGETS
 from strictlab.views.matrix import ENFORCED, NOT_ADAPTED
-from strictlab.views.vendors import Column, Comparison, VendorsView
+from strictlab.views.vendors import SideBySide, TargetColumn, VendorsView
 
 _FATES: dict[str, tuple[Tone, str]] = {
     ENFORCED: ("good", "enforced"),
@@ -39,7 +39,7 @@ def _compare() -> None:
     session().compares_large_schemas = True
 
 
-def _matrix(compared: Comparison, name: str) -> Iterator[Markup]:
+def _matrix(compared: SideBySide, name: str) -> Iterator[Markup]:
     rows = [
         [[tag("code", row.place), " ", tag("span.note", row.constraint)], *(_fate(*cell) for cell in row.cells)]
         for row in compared.matrix
@@ -58,11 +58,11 @@ def _fate(fate: str, message: str = "") -> Markup:
     return tag(f"span.toned.{tone}", f"{'⇄' if tone == 'info' else SYMBOLS[tone]} {words}", title=message)
 
 
-def _columns(compared: Comparison) -> Markup:
+def _columns(compared: SideBySide) -> Markup:
     return tag("div.across.results", (tag("div.stack", _column(each, compared.size)) for each in compared.columns))
 
 
-def _column(column: Column, size: int) -> Iterator[Markup]:
+def _column(column: TargetColumn, size: int) -> Iterator[Markup]:
     target = TARGETS[column.target]
     if column.refusal:
         yield heading(f"Changes for {target.label}")
@@ -77,7 +77,7 @@ def _column(column: Column, size: int) -> Iterator[Markup]:
     yield details("First use and caching", tag("p", target.caching))
 
 
-def _changes(column: Column) -> Iterator[Markup]:
+def _changes(column: TargetColumn) -> Iterator[Markup]:
     lines = [
         tag(f"div.line{_DIFF_TONES.get(sign, '')}", tag("span.gutter", sign), tag("span", text))
         for sign, text in column.diff
@@ -94,7 +94,7 @@ def _changes(column: Column) -> Iterator[Markup]:
         yield details(f"Why: {count(column.change_count, 'change')}", reasons)
 
 
-def _advice(compared: Comparison) -> Markup | None:
+def _advice(compared: SideBySide) -> Markup | None:
     if not compared.advice:
         return None
     pieces = (tag("p", each.message, " ", place(at), " ", tag("span.note", each.fix)) for each, at in compared.advice)

@@ -27,7 +27,7 @@ from strictlab.ui.markup import (
 from strictlab.vendors import TARGETS
 from strictlab.views.sending import Sending, SetOutcome
 from strictlab.views.source import labels_in
-from strictlab.views.vendors import Member, VendorsView
+from strictlab.views.vendors import ListedSchema, VendorsView
 
 MAX_NAMED = 3
 
@@ -92,7 +92,7 @@ def _what_changed(of_set: SetOutcome, vendor: str) -> None:
         widgets.several("first_tools", "Make these strict first", of_set.names, placeholder="Choose tools")
 
 
-def _row(member: Member) -> list[Content]:
+def _row(member: ListedSchema) -> list[Content]:
     cells = [_cell(*counts) if member.is_valid else tag("span.toned.bad", "✕ not read") for counts in member.counts]
     return [member.label, *cells, [jump("schema", member.line), " ", pointer(clip(member.pointer))]]
 

@@ -15,7 +15,7 @@ from strictlab.ui.panels import toolset
 from strictlab.vendors import MAIN_TARGETS, TARGETS
 from strictlab.vendors.tables import Evidence
 from strictlab.views.files import File
-from strictlab.views.objections import TONES, Objection, Place, Verdict
+from strictlab.views.objections import TONES, MarkedLine, Objection, TargetVerdict
 from strictlab.views.sending import Sending
 from strictlab.views.vendors import VendorsView
 from strictlab.workshop.workspace import TARGET_FIELDS
@@ -75,7 +75,7 @@ def verdicts(view: VendorsView) -> None:
                 )
 
 
-def _card(verdict: Verdict, *, is_chosen: bool) -> Markup:
+def _card(verdict: TargetVerdict, *, is_chosen: bool) -> Markup:
     tone: Tone = "good"
     if verdict.errors or verdict.warnings or verdict.unread:
         tone = "bad" if verdict.errors else "warn"
@@ -120,7 +120,7 @@ def _evidence(finding: Finding) -> Markup | None:
     return tag("a.evidence", f"Evidence: {finding.evidence}", **link)
 
 
-def place(at: Place) -> Content:
+def place(at: MarkedLine) -> Content:
     return jump("schema", at.line, tag("code", at.label), f", line {at.line or 0:,}") or tag("code", at.label)
 
 

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from strictlab.vendors.constructs import Budget, Construct, Rule
-from strictlab.vendors.messages import DOTTED, Message, Phrasebook, Place, dotted_steps, last
+from strictlab.vendors.constructs import Budget, Construct, TableRule
+from strictlab.vendors.messages import DOTTED, Clue, Message, Phrasebook, dotted_steps, last
 
 _TOOL = r"tools[./](\d{1,9})(?:\.member)?(?:[./](?:custom|toolSpec)\b|(?=[./](?:input_schema|name|description)|:))"
 _FORMAT = r"output_(?:config\.)?format\.schema"
@@ -27,25 +27,25 @@ MESSAGES = (
     ),
     Message(
         r"(?P<value>\[[^\]]{0,500}\])? has non-unique elements",
-        (Construct.REPEATED_ENUM_VALUE, Rule.INVALID_SCHEMA),
+        (Construct.REPEATED_ENUM_VALUE, TableRule.INVALID_SCHEMA),
         "A list in the schema, such as an enum, repeats a value.",
         is_common=True,
     ),
     Message(
         r"JSON schema is invalid(?:\. It must match JSON Schema draft)?|must match JSON Schema draft"
         r"|The json schema definition at .{0,80}? is invalid",
-        (Rule.INVALID_SCHEMA, Construct.ITEMS_LIST, Construct.BOOLEAN_BOUND, Construct.UPPER_CASE_TYPE),
+        (TableRule.INVALID_SCHEMA, Construct.ITEMS_LIST, Construct.BOOLEAN_BOUND, Construct.UPPER_CASE_TYPE),
         "The schema is not valid JSON Schema of draft 2020-12.",
     ),
     Message(
         r"(?P<value>'[^']{0,200}'|True|False|None)? is not (?:of type '|valid under any of the given schemas)",
-        (Rule.INVALID_SCHEMA, Construct.ITEMS_LIST, Construct.BOOLEAN_BOUND, Construct.UPPER_CASE_TYPE),
+        (TableRule.INVALID_SCHEMA, Construct.ITEMS_LIST, Construct.BOOLEAN_BOUND, Construct.UPPER_CASE_TYPE),
         "The schema is not valid JSON Schema: a keyword has a value of the wrong kind.",
         is_common=True,
     ),
     Message(
         r"Property keys should match pattern",
-        (Rule.TOOL_KEY,),
+        (TableRule.TOOL_KEY,),
         "A parameter's name must be 1 to 64 letters, digits, underscores, dots and hyphens.",
     ),
     Message(
@@ -83,25 +83,29 @@ MESSAGES = (
     ),
     Message(
         r"type, format '(?P<value>[^']{0,80})' is not supported",
-        (Rule.UNSUPPORTED_FORMAT,),
+        (TableRule.UNSUPPORTED_FORMAT,),
         "The schema uses a format that Anthropic does not take.",
         keyword="format",
     ),
     Message(
         r"For '(?P<type>\w{1,20})' type, (?:propert(?:y|ies) )?'?(?P<keyword>[\w$-]{1,80}?)'?"
         r"(?:, [\w$,'-]{1,300}?)? (?:is|are) not supported",
-        (Rule.UNSUPPORTED_KEYWORD, Construct.MIN_ITEMS_ABOVE_ONE, Rule.UNSUPPORTED_FORMAT),
+        (TableRule.UNSUPPORTED_KEYWORD, Construct.MIN_ITEMS_ABOVE_ONE, TableRule.UNSUPPORTED_FORMAT),
         _KEYWORD,
     ),
     Message(
-        r"Schema (?:type|keyword) '(?P<keyword>[\w$]{1,80})' is not supported", (Rule.UNSUPPORTED_KEYWORD,), _KEYWORD
+        r"Schema (?:type|keyword) '(?P<keyword>[\w$]{1,80})' is not supported",
+        (TableRule.UNSUPPORTED_KEYWORD,),
+        _KEYWORD,
     ),
     Message(
         r"For '(?:anyOf|allOf|\$ref)', '(?P<keyword>[\w$-]{1,80})[^']{0,200}' (?:is|are) not supported",
-        (Rule.UNSUPPORTED_KEYWORD, Construct.UNION_WITH_CONSTRAINTS, Construct.ROOT_UNION_BESIDE_DEFS),
+        (TableRule.UNSUPPORTED_KEYWORD, Construct.UNION_WITH_CONSTRAINTS, Construct.ROOT_UNION_BESIDE_DEFS),
         _KEYWORD,
     ),
-    Message(r"extraneous key \[(?P<keyword>[^\]]{1,80})\] is not permitted", (Rule.UNSUPPORTED_KEYWORD,), _KEYWORD),
+    Message(
+        r"extraneous key \[(?P<keyword>[^\]]{1,80})\] is not permitted", (TableRule.UNSUPPORTED_KEYWORD,), _KEYWORD
+    ),
     Message(
         r"Array types must be specified with a single object schema",
         (Construct.ITEMS_LIST, Construct.ARRAY_WITHOUT_ITEMS, Construct.BOOLEAN_SCHEMA),
@@ -131,7 +135,7 @@ MESSAGES = (
     Message(r"Enum must be a non-empty array", (Construct.EMPTY_ENUM,), "An enum has no values."),
     Message(
         r"Reference to non-existent definition(?:: (?P<value>#/[\w$]{1,20}/[\w.-]{1,200}))?",
-        (Rule.INVALID_SCHEMA, Construct.REF_OUTSIDE_DEFS, Construct.BOTH_DEFS),
+        (TableRule.INVALID_SCHEMA, Construct.REF_OUTSIDE_DEFS, Construct.BOTH_DEFS),
         "A $ref points to a definition that is not there.",
         "Add the definition to the $defs of the root, or write it out in place.",
         keyword="$ref",
@@ -164,7 +168,7 @@ MESSAGES = (
     ),
     Message(
         r"tools\.\d{1,9}\.(?:custom\.)?name: String should|toolSpec\.name' failed to satisfy",
-        (Rule.TOOL_NAME,),
+        (TableRule.TOOL_NAME,),
         "A tool's name is too long, or holds a character other than a letter, a digit, an underscore or a hyphen.",
     ),
     Message(
@@ -181,17 +185,17 @@ MESSAGES = (
 )
 
 
-def place_in(text: str) -> Place:
+def place_in(text: str) -> Clue:
     if tool := last(rf"{_TOOL}(?:[./](?:input_schema|inputSchema(?:[./]json)?)({DOTTED}))?", text):
         # Bedrock's own validator, which writes "member", counts from one.
         index = int(tool[1]) - 1 if ".member" in tool[0] else int(tool[1])
-        place = Place(is_tool=True, index=index, steps=dotted_steps(tool[2] or "") or None)
+        place = Clue(is_tool=True, index=index, steps=dotted_steps(tool[2] or "") or None)
     elif listed := last(r"toolConfig\.tools(?:\[(\d{1,9})\]|\.(\d{1,9}))", text):
-        place = Place(is_tool=True, index=int(listed[1] or listed[2]))
+        place = Clue(is_tool=True, index=int(listed[1] or listed[2]))
     elif output := last(rf"{_FORMAT}({DOTTED})", text):
-        place = Place(is_tool=False, steps=dotted_steps(output[1]) or None)
+        place = Clue(is_tool=False, steps=dotted_steps(output[1]) or None)
     else:
-        return Place()
+        return Clue()
     if inner := re.search(rf"try again: \$({DOTTED})", text):
         return replace(place, steps=dotted_steps(inner[1]))
     return place

@@ -2,8 +2,8 @@
 
 import re
 
-from strictlab.vendors.constructs import Budget, Construct, Rule
-from strictlab.vendors.messages import DOTTED, Field, Message, Nth, Phrasebook, Place, Step, dotted_steps, last
+from strictlab.vendors.constructs import Budget, Construct, TableRule
+from strictlab.vendors.messages import DOTTED, Clue, Message, Nth, Phrasebook, PropertyStep, Step, dotted_steps, last
 
 _OPENAPI = "gemini-openapi"
 _AT = r"at '[\w.\[\]]{0,80}?(?:\.parameters|response_?(?:json_?)?schema)[^']{0,2000}+'?"
@@ -25,35 +25,35 @@ def _of_the_subset(pattern: str, rules: tuple[str, ...], meaning: str, fix: str 
 MESSAGES = (
     _of_the_subset(
         rf"Unknown name \"(?P<keyword>[^\"]{{1,80}})\" {_AT}: Proto field is not repeating",
-        (Construct.NULLABLE_TYPE_LIST, Construct.MIXED_TYPE_LIST, Construct.ITEMS_LIST, Rule.INVALID_SCHEMA),
+        (Construct.NULLABLE_TYPE_LIST, Construct.MIXED_TYPE_LIST, Construct.ITEMS_LIST, TableRule.INVALID_SCHEMA),
         "A keyword holds a list, where the OpenAPI subset takes one value.",
     ),
     _of_the_subset(
         rf"Unknown name \"(?P<keyword>[^\"]{{1,80}})\" {_AT}",
-        (Rule.UNSUPPORTED_KEYWORD,),
+        (TableRule.UNSUPPORTED_KEYWORD,),
         "The schema uses a keyword that the OpenAPI subset does not have.",
     ),
     _of_the_subset(
         r"specified unsupported field (?P<keyword>[\w$]{1,80})",
-        (Rule.UNSUPPORTED_KEYWORD,),
+        (TableRule.UNSUPPORTED_KEYWORD,),
         "The schema uses a keyword that this model does not take.",
     ),
     _of_the_subset(
         r"Unknown field for Schema: (?P<keyword>[\w$]{1,80})|message Schema has no \"[^\"]{1,80}\" field",
-        (Rule.UNSUPPORTED_KEYWORD,),
+        (TableRule.UNSUPPORTED_KEYWORD,),
         "The schema uses a keyword that the OpenAPI subset does not have.",
     ),
     _of_the_subset(
         r"additional_?properties`? (?:in JSON Schema )?(?:is|are) "
         r"(?:not supported (?:in the|by)|only supported in) Gemini",
-        (Rule.UNSUPPORTED_KEYWORD,),
+        (TableRule.UNSUPPORTED_KEYWORD,),
         "The SDK refuses additionalProperties, which the OpenAPI subset does not have.",
         "Remove it, or send the schema as response_json_schema or parameters_json_schema.",
         "additionalProperties",
     ),
     _of_the_subset(
         r"Default value is not supported in the response schema",
-        (Rule.UNSUPPORTED_KEYWORD,),
+        (TableRule.UNSUPPORTED_KEYWORD,),
         "Older versions of the SDK refuse a default value.",
         "Remove it, or upgrade google-genai.",
         "default",
@@ -77,7 +77,7 @@ MESSAGES = (
     ),
     _of_the_subset(
         rf"Invalid value {_AT} \((?:type\.googleapis\.com|TYPE_)",
-        (Rule.INVALID_SCHEMA, Construct.BOOLEAN_SCHEMA, Construct.ITEMS_LIST),
+        (TableRule.INVALID_SCHEMA, Construct.BOOLEAN_SCHEMA, Construct.ITEMS_LIST),
         "A keyword has a value of the wrong kind, or a type that does not exist.",
     ),
     _of_the_subset(
@@ -104,7 +104,7 @@ MESSAGES = (
     ),
     _of_the_subset(
         r"only '?enum'? and '?date-time'? are supported|format: only",
-        (Rule.UNSUPPORTED_FORMAT,),
+        (TableRule.UNSUPPORTED_FORMAT,),
         "The schema uses a format that this model does not take.",
         keyword="format",
     ),
@@ -138,7 +138,7 @@ MESSAGES = (
     ),
     Message(
         r"Schema\.ref (?:'(?P<value>[^']{0,300})' )?was set alongside",
-        (Construct.REF_WITH_SIBLINGS, Rule.UNSUPPORTED_KEYWORD),
+        (Construct.REF_WITH_SIBLINGS, TableRule.UNSUPPORTED_KEYWORD),
         "A reference may have only a description and a default beside it.",
         "Write the definition out here, or remove the reference.",
         keyword="$ref",
@@ -150,7 +150,7 @@ MESSAGES = (
     ),
     Message(
         r"reference to undefined schema",
-        (Rule.INVALID_SCHEMA, Construct.REF_OUTSIDE_DEFS, Construct.EXTERNAL_REF),
+        (TableRule.INVALID_SCHEMA, Construct.REF_OUTSIDE_DEFS, Construct.EXTERNAL_REF),
         "A $ref points to a definition that is not there.",
         "Add the definition to the $defs of the root, or write it out in place.",
         keyword="$ref",
@@ -165,7 +165,7 @@ MESSAGES = (
     Message(r"exceeds the maximum allowed nesting depth", (Budget.DEPTH,), "The schema is nested too deeply."),
     Message(
         r"Invalid function name",
-        (Rule.TOOL_NAME,),
+        (TableRule.TOOL_NAME,),
         "A tool's name must start with a letter or an underscore, be short, and hold no spaces or symbols.",
         "Start it with a letter, and use at most 64 letters, digits and underscores.",
     ),
@@ -176,7 +176,13 @@ MESSAGES = (
     ),
     Message(
         r"Request contains an invalid argument",
-        (*_COMPLEX, Construct.UNDECLARED_REQUIRED, Construct.REQUIRED_LOOP, Rule.INVALID_SCHEMA, Rule.TOOL_NAME),
+        (
+            *_COMPLEX,
+            Construct.UNDECLARED_REQUIRED,
+            Construct.REQUIRED_LOOP,
+            TableRule.INVALID_SCHEMA,
+            TableRule.TOOL_NAME,
+        ),
         "Gemini refused the request without saying why. The cause may also lie outside the schema.",
         is_guess=True,
     ),
@@ -186,35 +192,35 @@ _DECLARATION = r"(?:tools(?:\[(\d{1,9})\])?\.)?function_?[dD]eclarations\[(\d{1,
 _SCHEMA = rf"(_json_schema|JsonSchema|_schema|Schema)?({DOTTED})"
 
 
-def place_in(text: str) -> Place:
+def place_in(text: str) -> Clue:
     if tool := last(rf"{_DECLARATION}(?:\.parameters{_SCHEMA})?", text):
-        place = Place(is_tool=True, index=int(tool[2]), group=int(tool[1] or 0))
+        place = Clue(is_tool=True, index=int(tool[2]), group=int(tool[1] or 0))
         return place if tool[4] is None else place.completed_by(_in_schema(tool[3] or "", tool[4]))
     if output := last(rf"generation_?[cC]onfig\.response{_SCHEMA}", text):
-        return Place(is_tool=False).completed_by(_in_schema(output[1] or "", output[2]))
+        return Clue(is_tool=False).completed_by(_in_schema(output[1] or "", output[2]))
     declared = rf" ?functionDeclaration(?: ?[`'\"]?parameters({DOTTED}))?"
     # Markdown takes the backticks off a name that is pasted into a thread.
     named = last(rf"[`'\"]([^`'\"]{{1,200}})[`'\"]{declared}", text) or last(
         rf"because ([\w.:-]{{1,200}}){declared}", text
     )
     if named:
-        steps = None if named[2] is None else tuple(map(Field, dotted_steps(named[2])))
-        return Place(named[1].replace(" ", ""), is_tool=True, steps=steps)
+        steps = None if named[2] is None else tuple(map(PropertyStep, dotted_steps(named[2])))
+        return Clue(named[1].replace(" ", ""), is_tool=True, steps=steps)
     if bare := last(rf"(?:schema|was found) at (top-level|(?:properties|\$?defs|items|anyOf)\b{DOTTED})", text):
-        return Place(steps=() if bare[1] == "top-level" else dotted_steps(bare[1]))
+        return Clue(steps=() if bare[1] == "top-level" else dotted_steps(bare[1]))
     if re.search(r"more function parameters|A FunctionDeclaration in", text):
-        return Place(is_tool=True)
+        return Clue(is_tool=True)
     if re.search(r"more response schemas|schema in GenerationConfig", text):
-        return Place(is_tool=False)
-    return Place()
+        return Clue(is_tool=False)
+    return Clue()
 
 
-def _in_schema(kind: str, path: str) -> Place:
+def _in_schema(kind: str, path: str) -> Clue:
     """The JSON parser names a property by position, as properties[1].value, and the validator by name."""
     steps: list[Step] = []
     for number, part in enumerate(re.split(r"(?<=properties)\[(\d{1,9})\]\.value\b", path)):
         steps += [Nth(int(part))] if number % 2 else dotted_steps(part)
-    return Place(steps=tuple(steps), target="gemini" if "json" in kind.lower() else _OPENAPI)
+    return Clue(steps=tuple(steps), target="gemini" if "json" in kind.lower() else _OPENAPI)
 
 
 PHRASEBOOK = Phrasebook(MESSAGES, place_in, r"gemini|google|vertex|INVALID_ARGUMENT|GenerateContent")

@@ -2,15 +2,15 @@
 
 import re
 
-from strictlab.vendors.constructs import Budget, Construct, Rule
-from strictlab.vendors.messages import DOTTED, Message, Phrasebook, Place, dotted_steps, last
+from strictlab.vendors.constructs import Budget, Construct, TableRule
+from strictlab.vendors.messages import DOTTED, Clue, Message, Phrasebook, dotted_steps, last
 
 _TOOL = r"(?:tools|functions)\[\d{1,9}\](?:\.function)?"
 _FORMAT = r"(?:text\.format|response_format\.json_schema)"
 _NAME_LIMITS = "1 to 64 letters, digits, underscores and hyphens"
 _OBJECTS = (Construct.OPEN_OBJECT, Construct.MAP)
 _ROOTS = (Construct.ROOT_NOT_OBJECT, Construct.ROOT_UNION, Construct.ROOT_ALL_OF)
-_INVALID = (Rule.INVALID_SCHEMA, Construct.UPPER_CASE_TYPE, Construct.ITEMS_LIST, Construct.BOOLEAN_BOUND)
+_INVALID = (TableRule.INVALID_SCHEMA, Construct.UPPER_CASE_TYPE, Construct.ITEMS_LIST, Construct.BOOLEAN_BOUND)
 
 MESSAGES = (
     Message(
@@ -55,22 +55,22 @@ MESSAGES = (
     ),
     Message(
         r"'(?P<keyword>[\w$-]{1,80})' is not permitted",
-        (Rule.UNSUPPORTED_KEYWORD,),
+        (TableRule.UNSUPPORTED_KEYWORD,),
         "The schema uses a keyword that strict mode does not take.",
     ),
     Message(
         r"(?P<keyword>propertyNames|patternProperties|oneOf|allOf|uniqueItems|m(?:in|ax)Properties)`? is not permitted",
-        (Rule.UNSUPPORTED_KEYWORD,),
+        (TableRule.UNSUPPORTED_KEYWORD,),
         "The schema uses a keyword that strict mode does not take.",
     ),
     Message(
         r"Unsupported keywords? \(?'(?P<keyword>[\w$-]{1,80})'",
-        (Rule.UNSUPPORTED_KEYWORD,),
+        (TableRule.UNSUPPORTED_KEYWORD,),
         "The schema uses a keyword that strict mode does not take.",
     ),
     Message(
         r"'(?P<value>[^']{0,80})' is not a valid format",
-        (Rule.UNSUPPORTED_FORMAT,),
+        (TableRule.UNSUPPORTED_FORMAT,),
         "The schema uses a format that strict mode does not take.",
         keyword="format",
     ),
@@ -87,7 +87,7 @@ MESSAGES = (
     ),
     Message(
         r"reference to component '(?P<value>[^']{0,300})' which was not found",
-        (Rule.INVALID_SCHEMA, Construct.REF_OUTSIDE_DEFS, Construct.EXTERNAL_REF),
+        (TableRule.INVALID_SCHEMA, Construct.REF_OUTSIDE_DEFS, Construct.EXTERNAL_REF),
         "A $ref points to a definition that is not there.",
         "Add the definition to the $defs of the root, or write it out in place.",
         keyword="$ref",
@@ -95,13 +95,13 @@ MESSAGES = (
     Message(r"regex lookaround is not supported", (Construct.LOOKAROUND,), "A pattern looks ahead or behind."),
     Message(
         r"(?:'(?P<value>[^']{0,500})' )?is not a 'regex'",
-        (Construct.UNICODE_CLASS, Rule.INVALID_SCHEMA, Construct.BACKREFERENCE, Construct.LOOKAROUND),
+        (Construct.UNICODE_CLASS, TableRule.INVALID_SCHEMA, Construct.BACKREFERENCE, Construct.LOOKAROUND),
         "OpenAI cannot compile a pattern.",
         keyword="pattern",
     ),
     Message(
         r"(?:'(?P<value>[^']{0,300})' )?is not a 'uri(?:-reference)?'",
-        (Construct.MALFORMED_ID, Rule.INVALID_SCHEMA),
+        (Construct.MALFORMED_ID, TableRule.INVALID_SCHEMA),
         "An $id or a $ref is not a URI.",
     ),
     Message(
@@ -113,7 +113,7 @@ MESSAGES = (
     ),
     Message(
         r"(?P<value>\[[^\]]{0,500}\])? (?:has non-unique elements|is too short|should be non-empty(?! for))",
-        (Rule.INVALID_SCHEMA, Construct.REPEATED_ENUM_VALUE, Construct.EMPTY_ENUM),
+        (TableRule.INVALID_SCHEMA, Construct.REPEATED_ENUM_VALUE, Construct.EMPTY_ENUM),
         "The schema is not valid JSON Schema: a list is empty or repeats a value.",
         is_common=True,
     ),
@@ -154,8 +154,10 @@ MESSAGES = (
         (Construct.SAME_FIRST_KEY,),
         "Two branches of a union start with the same key.",
     ),
-    Message(rf"Invalid '{_TOOL}\.name'", (Rule.TOOL_NAME,), f"A tool's name must be {_NAME_LIMITS}."),
-    Message(rf"Invalid '{_FORMAT}\.name'", (Rule.FORMAT_NAME,), f"The output format's name must be {_NAME_LIMITS}."),
+    Message(rf"Invalid '{_TOOL}\.name'", (TableRule.TOOL_NAME,), f"A tool's name must be {_NAME_LIMITS}."),
+    Message(
+        rf"Invalid '{_FORMAT}\.name'", (TableRule.FORMAT_NAME,), f"The output format's name must be {_NAME_LIMITS}."
+    ),
     Message(
         rf"Invalid '{_TOOL}\.description': string too long",
         (),
@@ -172,19 +174,19 @@ MESSAGES = (
 )
 
 
-def place_in(text: str) -> Place:
-    place = Place()
+def place_in(text: str) -> Clue:
+    place = Clue()
     if named := last(r"(?i)schema ?for ?(function|tool|response_format|text\.format) ?['\"`]([^'\"`]{0,300})", text):
-        place = Place(named[2].replace(" ", ""), named[1].lower() in ("function", "tool"))
+        place = Clue(named[2].replace(" ", ""), named[1].lower() in ("function", "tool"))
     if listed := last(r"\b(?:tools|functions)\[(\d{1,9})\]\.(?:function\b|parameters|name|description)", text):
-        place = place.completed_by(Place(is_tool=True, index=int(listed[1])))
+        place = place.completed_by(Clue(is_tool=True, index=int(listed[1])))
     elif re.search(rf"{_FORMAT}|schema for response_format", text):
-        place = place.completed_by(Place(is_tool=False))
+        place = place.completed_by(Clue(is_tool=False))
     if context := last(r"context ?= ?\(((?:'[^']{0,300}+'|\"[^\"]{0,300}+\"|[\d, ]){0,600}+)", text):
         steps = re.findall(r"'([^']*)'|\"([^\"]*)\"|(\d+)", context[1])
-        return place.completed_by(Place(steps=tuple(map("".join, steps))))
+        return place.completed_by(Clue(steps=tuple(map("".join, steps))))
     if found := last(rf"Found at \$({DOTTED})", text):
-        return place.completed_by(Place(steps=dotted_steps(found[1])))
+        return place.completed_by(Clue(steps=dotted_steps(found[1])))
     return place
 
 

@@ -12,15 +12,15 @@ import pydantic
 
 from strictlab import limits
 from strictlab.errors import InputError
-from strictlab.intake.code.declarations import Declaration
-from strictlab.intake.code.python.reader import Reader
+from strictlab.intake.code.declarations import SourceDeclaration
+from strictlab.intake.code.python.reader import PythonReader
 
 # isort: split
 from strictlab.intake.code.python.calls import Adapted
 from strictlab.intake.code.python.classes import DATACLASSES, as_call
-from strictlab.intake.code.python.places import Places
-from strictlab.intake.code.python.scopes import FUNCTIONS, Binding
-from strictlab.intake.code.python.source import Source
+from strictlab.intake.code.python.places import SourceSpans
+from strictlab.intake.code.python.scopes import FUNCTIONS, PythonBinding
+from strictlab.intake.code.python.source import PythonSource
 from strictlab.jsondata.values import depth_of
 
 _MODEL_BASES = ("pydantic.BaseModel", "pydantic.RootModel", "pydantic.GenericModel", "typing.TypedDict")
@@ -29,18 +29,18 @@ _TOOL_DECORATORS = ("tool", "tool_plain", "function_tool", "beta_tool", "beta_as
 _OTHER_BASES = ("builtins.", "typing.", "enum.", "abc.", "collections.")
 
 
-def read(text: str) -> list[Declaration]:
+def read(text: str) -> list[SourceDeclaration]:
     """Each model, TypedDict, dataclass and TypeAdapter, in source order."""
     # `typing` takes `Literal["a", "b"]` for `Literal["b", "a"]`, so an earlier text could set the order in this one.
     for clear in getattr(typing, "_cleanups", ()):
         clear()
     with warnings.catch_warnings(action="ignore"):
-        source = Source(text)
+        source = PythonSource(text)
         try:
-            reader = Reader(source)
+            reader = PythonReader(source)
         except RecursionError:
             raise InputError(limits.NESTING.breach, line=1, column=1) from None
-        offered: dict[Binding, None] = {}
+        offered: dict[PythonBinding, None] = {}
         for binding in reader.names.bindings:
             if _is_offered(reader, binding, offered):
                 offered[binding] = None
@@ -51,7 +51,7 @@ def read(text: str) -> list[Declaration]:
     return sorted(declarations, key=lambda each: each.span.start)
 
 
-def _function_tools(reader: Reader) -> Iterator[Declaration]:
+def _function_tools(reader: PythonReader) -> Iterator[SourceDeclaration]:
     """Each framework writes these differently. They are named, so that nobody takes them for checked."""
     for node in (each.node for each in reader.names.bindings):
         if isinstance(node, FUNCTIONS) and any(map(_makes_a_tool, node.decorator_list)):
@@ -59,7 +59,7 @@ def _function_tools(reader: Reader) -> Iterator[Declaration]:
             error = reader.source.error(
                 node, reason, "Paste the tool list that it exports, or a class of its arguments."
             )
-            yield Declaration(node.name, reader.source.span(node), error, is_tool=True)
+            yield SourceDeclaration(node.name, reader.source.span(node), error, is_tool=True)
 
 
 def _makes_a_tool(decorator: ast.expr) -> bool:
@@ -68,7 +68,7 @@ def _makes_a_tool(decorator: ast.expr) -> bool:
     return name in _TOOL_DECORATORS and not any(each.arg == "args_schema" for each in call.keywords)
 
 
-def _is_offered(reader: Reader, binding: Binding, offered: dict[Binding, None]) -> bool:
+def _is_offered(reader: PythonReader, binding: PythonBinding, offered: dict[PythonBinding, None]) -> bool:
     node, scope = binding.node, binding.scope
     if not isinstance(node, ast.ClassDef):
         value = binding.expression
@@ -90,16 +90,16 @@ def _is_offered(reader: Reader, binding: Binding, offered: dict[Binding, None]) 
     return False
 
 
-def _used(offered: list[Binding]) -> set[Binding]:
+def _used(offered: list[PythonBinding]) -> set[PythonBinding]:
     """Those that an offered one is built from. Of classes that only need each other, the last is not used."""
-    used: set[Binding] = set()
+    used: set[PythonBinding] = set()
     for binding in reversed(offered):
         if binding not in used:
             used.update(binding.closure()[1:])
     return used
 
 
-def _declare(reader: Reader, binding: Binding, is_used: bool) -> Declaration:
+def _declare(reader: PythonReader, binding: PythonBinding, is_used: bool) -> SourceDeclaration:
     source = reader.source
     span = source.span(binding.node)
     try:
@@ -109,15 +109,15 @@ def _declare(reader: Reader, binding: Binding, is_used: bool) -> Declaration:
             reader.spend(1)
             parts = binding.closure()
             schema = _export(reader, parts)
-            places = Places(source, binding, parts, schema)
+            places = SourceSpans(source, binding, parts, schema)
     except InputError as error:
-        return Declaration(binding.name, span, error.with_traceback(None), is_used=is_used)
+        return SourceDeclaration(binding.name, span, error.with_traceback(None), is_used=is_used)
     found = {*places.hidden, *(each for part in parts for each in part.unchecked)}
     unchecked = tuple(sorted(found, key=lambda each: (each.line, each.label)))
-    return Declaration(binding.name, span, schema, places.spans, unchecked, is_used=is_used)
+    return SourceDeclaration(binding.name, span, schema, places.spans, unchecked, is_used=is_used)
 
 
-def _export(reader: Reader, parts: list[Binding]) -> dict[str, Any]:
+def _export(reader: PythonReader, parts: list[PythonBinding]) -> dict[str, Any]:
     for part in parts:
         if part.error is not None:
             raise part.error

@@ -11,10 +11,10 @@ import pydantic
 import typing_extensions
 
 from strictlab.intake.code.python import library, values
-from strictlab.intake.code.python.scopes import Scope
+from strictlab.intake.code.python.scopes import PythonScope
 
 if TYPE_CHECKING:
-    from strictlab.intake.code.python.reader import Reader
+    from strictlab.intake.code.python.reader import PythonReader
 
 _PARTS_IN_A_COPY = 30
 """Pydantic hashes, names and rebuilds each copy many times over."""
@@ -24,7 +24,7 @@ _ANNOTATED: Any = typing.Annotated
 _CALLABLES = (library.NAMES["typing.Callable"], library.NAMES["collections.abc.Callable"])
 
 
-def as_type(reader: "Reader", value: Any, node: ast.expr, scope: Scope) -> Any:
+def as_type(reader: "PythonReader", value: Any, node: ast.expr, scope: PythonScope) -> Any:
     with reader.source.blaming(node):
         if isinstance(value, str):
             return reader.type(reader.source.annotation(value, node), scope)
@@ -35,7 +35,7 @@ def as_type(reader: "Reader", value: Any, node: ast.expr, scope: Scope) -> Any:
     return value
 
 
-def either(reader: "Reader", node: ast.BinOp, scope: Scope) -> Any:
+def either(reader: "PythonReader", node: ast.BinOp, scope: PythonScope) -> Any:
     """`a | b | c`, read in a loop because a long union is a deep tree."""
     parts: list[ast.expr] = []
     rest: ast.expr = node
@@ -54,7 +54,7 @@ def either(reader: "Reader", node: ast.BinOp, scope: Scope) -> Any:
     return _UNION[tuple(as_type(reader, each, part, scope) for each, part in zip(found, parts, strict=True))]
 
 
-def subscript(reader: "Reader", node: ast.Subscript, scope: Scope) -> Any:
+def subscript(reader: "PythonReader", node: ast.Subscript, scope: PythonScope) -> Any:
     owner = reader.owner
     origin = reader.value(node.value, scope)
     if isinstance(origin, (dict, list, tuple, str, enum.EnumType)):
@@ -92,14 +92,14 @@ def _places(node: ast.expr, amount: int) -> list[ast.expr]:
     return node.elts if isinstance(node, ast.Tuple) and len(node.elts) == amount else [node] * amount
 
 
-def _literal(reader: "Reader", value: Any, node: ast.expr) -> Any:
+def _literal(reader: "PythonReader", value: Any, node: ast.expr) -> Any:
     is_nested = typing.get_origin(value) is _LITERAL or isinstance(value, typing_extensions.TypeAliasType)
     if is_nested or isinstance(value, (str, bytes, int, float, enum.Enum, type(None))):
         return value
     raise reader.source.error(node, f"{reader.source.quote(node)} cannot be a value of a Literal.")
 
 
-def _annotated(reader: "Reader", inner: Any, notes: tuple[Any, ...], node: ast.expr) -> Any:
+def _annotated(reader: "PythonReader", inner: Any, notes: tuple[Any, ...], node: ast.expr) -> Any:
     """Pydantic takes no notice of plain data among the notes."""
     values.checked(reader, notes, node)
     kept = [each for each in notes if not isinstance(each, (str, int, float, list, tuple, dict, type(None)))]
@@ -107,7 +107,7 @@ def _annotated(reader: "Reader", inner: Any, notes: tuple[Any, ...], node: ast.e
 
 
 def _pay_for_filling(
-    reader: "Reader", origin: Any, types: tuple[Any, ...], node: ast.Subscript, size: int, variables: int
+    reader: "PythonReader", origin: Any, types: tuple[Any, ...], node: ast.Subscript, size: int, variables: int
 ) -> None:
     """A generic holds a copy of its arguments for each type variable in it, so a chain of them can double."""
     bindings = [reader.owners[origin]] if isinstance(origin, type) and origin in reader.owners else []

@@ -12,10 +12,10 @@ import pydantic
 import typing_extensions
 
 from strictlab.intake.code.python import annotations, classes, library, settings, values
-from strictlab.intake.code.python.scopes import Argument, Scope
+from strictlab.intake.code.python.scopes import Argument, PythonScope
 
 if TYPE_CHECKING:
-    from strictlab.intake.code.python.reader import Reader
+    from strictlab.intake.code.python.reader import PythonReader
 
 _BOUNDS = {
     "Gt": ["gt"],
@@ -39,7 +39,7 @@ class Adapted(NamedTuple):
     annotation: Any
 
 
-def call(reader: "Reader", node: ast.Call, scope: Scope) -> Any:
+def call(reader: "PythonReader", node: ast.Call, scope: PythonScope) -> Any:
     if isinstance(node.func, ast.Attribute):
         holder = reader.value(node.func.value, scope)
         if isinstance(holder, str) and node.func.attr == "format":
@@ -61,7 +61,7 @@ def call(reader: "Reader", node: ast.Call, scope: Scope) -> Any:
     return _plain_call(reader, node, scope, function)
 
 
-def _plain_call(reader: "Reader", node: ast.Call, scope: Scope, function: Any) -> Any:
+def _plain_call(reader: "PythonReader", node: ast.Call, scope: PythonScope, function: Any) -> Any:
     given = [values.checked(reader, each, node) for each in values.items(reader, node.args, scope)]
     named = keywords(reader, node.keywords, scope)
     for name, value, place in zip(_BOUNDS.get(function.__name__, ()), given, node.args, strict=False):
@@ -83,7 +83,7 @@ def _plain_call(reader: "Reader", node: ast.Call, scope: Scope, function: Any) -
     return values.measured(reader, result)
 
 
-def keywords(reader: "Reader", nodes: list[ast.keyword], scope: Scope) -> dict[str, Any]:
+def keywords(reader: "PythonReader", nodes: list[ast.keyword], scope: PythonScope) -> dict[str, Any]:
     named: dict[str, Any] = {}
     for node in nodes:
         if node.arg in ("default_factory", "exclude_if") and not _is_none(node.value):
@@ -118,25 +118,25 @@ def _given(node: ast.Call, position: int, name: str) -> ast.expr:
     return found[0]
 
 
-def input_type(reader: "Reader", node: ast.Call, scope: Scope) -> dict[str, Any]:
+def input_type(reader: "PythonReader", node: ast.Call, scope: PythonScope) -> dict[str, Any]:
     found = [each for each in node.keywords if each.arg == "json_schema_input_type"]
     return {str(each.arg): reader.type(each.value, scope) for each in found}
 
 
-def _validator(reader: "Reader", node: ast.Call, scope: Scope, kind: Any) -> Any:
+def _validator(reader: "PythonReader", node: ast.Call, scope: PythonScope, kind: Any) -> Any:
     reader.note_unchecked(reader.source.quote(node).strip("`"), node)
     given = [reader.type(each, scope) for each in node.args[1:]]
     function = wrapping_stand_in if kind is pydantic.WrapValidator else stand_in
     return kind(function, *given, **input_type(reader, node, scope))
 
 
-def _serializer(reader: "Reader", node: ast.Call, scope: Scope, kind: Any) -> Any:
+def _serializer(reader: "PythonReader", node: ast.Call, scope: PythonScope, kind: Any) -> Any:
     """It has no part in the schema of what a model takes."""
     reader.owner.runs_code = True
     return None
 
 
-def _discriminator(reader: "Reader", node: ast.Call, scope: Scope, kind: Any) -> Any:
+def _discriminator(reader: "PythonReader", node: ast.Call, scope: PythonScope, kind: Any) -> Any:
     chooser = _given(node, 0, "discriminator")
     value = reader.value(chooser, scope)
     if isinstance(value, str):
@@ -145,7 +145,7 @@ def _discriminator(reader: "Reader", node: ast.Call, scope: Scope, kind: Any) ->
     return kind(stand_in)
 
 
-def _type_variable(reader: "Reader", node: ast.Call, scope: Scope, kind: Any) -> Any:
+def _type_variable(reader: "PythonReader", node: ast.Call, scope: PythonScope, kind: Any) -> Any:
     bounds = [reader.annotation(each, scope) for each in node.args[1:]]
     typed = [each for each in node.keywords if each.arg in ("bound", "default") and not _is_unbound(each)]
     named = {str(each.arg): reader.annotation(each.value, scope) for each in typed}
@@ -156,28 +156,28 @@ def _is_unbound(node: ast.keyword) -> bool:
     return node.arg == "bound" and _is_none(node.value)
 
 
-def _name(reader: "Reader", node: ast.Call, scope: Scope) -> str:
+def _name(reader: "PythonReader", node: ast.Call, scope: PythonScope) -> str:
     name = reader.value(_given(node, 0, "name"), scope)
     if not isinstance(name, str):
         raise TypeError("the first argument must be a name")
     return name
 
 
-def _new_type(reader: "Reader", node: ast.Call, scope: Scope, kind: Any) -> Any:
+def _new_type(reader: "PythonReader", node: ast.Call, scope: PythonScope, kind: Any) -> Any:
     return kind(_name(reader, node, scope), reader.type(_given(node, 1, "tp"), scope))
 
 
-def named_alias(reader: "Reader", name: str, node: ast.expr, scope: Scope, variables: Any = ()) -> Any:
+def named_alias(reader: "PythonReader", name: str, node: ast.expr, scope: PythonScope, variables: Any = ()) -> Any:
     make: Any = typing_extensions.TypeAliasType
     return make(name, reader.annotation(node, scope), type_params=variables)
 
 
-def _alias(reader: "Reader", node: ast.Call, scope: Scope, kind: Any) -> Any:
+def _alias(reader: "PythonReader", node: ast.Call, scope: PythonScope, kind: Any) -> Any:
     found = [reader.value(each.value, scope) for each in node.keywords if each.arg == "type_params"]
     return named_alias(reader, _name(reader, node, scope), _given(node, 1, "value"), scope, *found)
 
 
-def _config(reader: "Reader", node: ast.Call, scope: Scope, kind: Any) -> Any:
+def _config(reader: "PythonReader", node: ast.Call, scope: PythonScope, kind: Any) -> Any:
     found = dict(*values.items(reader, node.args, scope))
     for each in node.keywords:
         if each.arg is None:
@@ -188,19 +188,19 @@ def _config(reader: "Reader", node: ast.Call, scope: Scope, kind: Any) -> Any:
     return found
 
 
-def _adapter(reader: "Reader", node: ast.Call, scope: Scope, kind: Any) -> Any:
+def _adapter(reader: "PythonReader", node: ast.Call, scope: PythonScope, kind: Any) -> Any:
     if any(each.arg == "config" for each in node.keywords):
         raise reader.source.error(node, "The config of a TypeAdapter is not read.", "Put it on the class.")
     return Adapted(reader.type(_given(node, 0, "type"), scope))
 
 
-def _range(reader: "Reader", node: ast.Call, scope: Scope, kind: Any) -> Any:
+def _range(reader: "PythonReader", node: ast.Call, scope: PythonScope, kind: Any) -> Any:
     numbers = range(*values.items(reader, node.args, scope))
     reader.grow(len(numbers))
     return list(numbers)
 
 
-def _enum(reader: "Reader", node: ast.Call, scope: Scope, kind: Any) -> Any:
+def _enum(reader: "PythonReader", node: ast.Call, scope: PythonScope, kind: Any) -> Any:
     given = values.checked(reader, values.items(reader, node.args, scope), node)
     if len(given) == 1:
         return kind(given[0])
@@ -216,7 +216,7 @@ def _enum(reader: "Reader", node: ast.Call, scope: Scope, kind: Any) -> Any:
     return classes.finish(reader, body)
 
 
-def _instance(reader: "Reader", node: ast.Call, scope: Scope, model: Any) -> Any:
+def _instance(reader: "PythonReader", node: ast.Call, scope: PythonScope, model: Any) -> Any:
     """A model as a default."""
     parts = reader.owners[model].closure()
     if any(each.runs_code or each.is_recursive for each in parts):
@@ -228,7 +228,7 @@ def _instance(reader: "Reader", node: ast.Call, scope: Scope, model: Any) -> Any
     return model(*given, **{str(each.arg): values.data(reader, each.value, scope) for each in node.keywords})
 
 
-def _created_model(reader: "Reader", node: ast.Call, scope: Scope, kind: Any) -> Any:
+def _created_model(reader: "PythonReader", node: ast.Call, scope: PythonScope, kind: Any) -> Any:
     body = classes.Body(node, _name(reader, node, scope), [pydantic.BaseModel])
     for each in node.keywords:
         if each.arg == "__base__":
@@ -246,7 +246,7 @@ def _created_model(reader: "Reader", node: ast.Call, scope: Scope, kind: Any) ->
     return classes.finish(reader, body)
 
 
-def _typed_dict(reader: "Reader", node: ast.Call, scope: Scope, kind: Any) -> Any:
+def _typed_dict(reader: "PythonReader", node: ast.Call, scope: PythonScope, kind: Any) -> Any:
     body = classes.Body(node, _name(reader, node, scope), [kind])
     fields = _given(node, 1, "fields")
     if not isinstance(fields, ast.Dict):
@@ -259,7 +259,7 @@ def _typed_dict(reader: "Reader", node: ast.Call, scope: Scope, kind: Any) -> An
     return classes.finish(reader, body)
 
 
-_SPECIAL: dict[str, Callable[["Reader", ast.Call, Scope, Any], Any]] = {
+_SPECIAL: dict[str, Callable[["PythonReader", ast.Call, PythonScope, Any], Any]] = {
     **{library.usual_home(name): _validator for name in _VALIDATORS},
     "pydantic.PlainSerializer": _serializer,
     "pydantic.WrapSerializer": _serializer,

@@ -9,11 +9,11 @@ import pydantic
 
 from strictlab.intake.code.python import building, calls, library, settings, values
 from strictlab.intake.code.python.building import Body as Body
-from strictlab.intake.code.python.scopes import FUNCTIONS, Argument, FieldPlace, Scope, assigned
+from strictlab.intake.code.python.scopes import FUNCTIONS, Argument, FieldPlace, PythonScope, assigned
 from strictlab.intake.code.python.source import Placed
 
 if TYPE_CHECKING:
-    from strictlab.intake.code.python.reader import Reader
+    from strictlab.intake.code.python.reader import PythonReader
 
 DATACLASSES = ("dataclasses.dataclass", "pydantic.dataclasses.dataclass")
 _STEPS_FOR_A_CLASS = 100
@@ -30,7 +30,7 @@ _VALIDATORS = ("field_validator", "model_validator", "validator", "root_validato
 _SERIALIZERS = ("field_serializer", "model_serializer", "computed_field")
 
 
-def define(reader: "Reader", node: ast.ClassDef, scope: Scope) -> Any:
+def define(reader: "PythonReader", node: ast.ClassDef, scope: PythonScope) -> Any:
     body = Body(node, node.name, [reader.type(base, scope) for base in node.bases])
     body.doc = ast.get_docstring(node, clean=False)
     for decorator in node.decorator_list:
@@ -45,7 +45,7 @@ def define(reader: "Reader", node: ast.ClassDef, scope: Scope) -> Any:
     return finish(reader, body)
 
 
-def finish(reader: "Reader", body: Body) -> Any:
+def finish(reader: "PythonReader", body: Body) -> Any:
     owner = reader.owner
     inherited: dict[str, FieldPlace] = {}
     for base in reversed(body.bases):
@@ -64,9 +64,9 @@ def finish(reader: "Reader", body: Body) -> Any:
     return made
 
 
-def _check_ancestor(reader: "Reader", body: Body, ancestor: type) -> None:
+def _check_ancestor(reader: "PythonReader", body: Body, ancestor: type) -> None:
     binding = reader.owners[ancestor]
-    members = reader.names.bodies.get(binding.node, Scope()).names
+    members = reader.names.bodies.get(binding.node, PythonScope()).names
     reader.spend(_STEPS_FOR_A_FIELD + len(members))
     _refuse_hooks(reader, binding.node, _SUBCLASS_HOOKS)
     # A field with no default takes whatever its class inherits under that name.
@@ -76,7 +76,7 @@ def _check_ancestor(reader: "Reader", body: Body, ancestor: type) -> None:
             raise reader.source.error(place.node, reason, "Rename one, or give the field a default.")
 
 
-def _refuse_hooks(reader: "Reader", node: Placed, names: Any) -> None:
+def _refuse_hooks(reader: "PythonReader", node: Placed, names: Any) -> None:
     for each in getattr(node, "body", ()):
         if isinstance(each, FUNCTIONS) and each.name in names:
             reason = f"`{each.name}` can change the schema, so it cannot be known without running the code."
@@ -89,7 +89,7 @@ def _text_of(node: ast.stmt | None) -> str | None:
     return None
 
 
-def add_keywords(reader: "Reader", body: Body, nodes: list[ast.keyword], scope: Scope) -> None:
+def add_keywords(reader: "PythonReader", body: Body, nodes: list[ast.keyword], scope: PythonScope) -> None:
     for node in nodes:
         if node.arg in ("total", "closed"):
             body.options[node.arg] = bool(values.data(reader, node.value, scope))
@@ -107,7 +107,7 @@ def as_call(decorator: ast.expr) -> ast.Call:
     return decorator if isinstance(decorator, ast.Call) else ast.Call(decorator, [], [])
 
 
-def _add_decorator(reader: "Reader", body: Body, node: ast.expr, scope: Scope) -> None:
+def _add_decorator(reader: "PythonReader", body: Body, node: ast.expr, scope: PythonScope) -> None:
     call = as_call(node)
     name = reader.known_name(call.func, scope)
     if name in DATACLASSES:
@@ -126,7 +126,7 @@ def _add_decorator(reader: "Reader", body: Body, node: ast.expr, scope: Scope) -
         raise reader.source.computed(node)
 
 
-def _add_statement(reader: "Reader", body: Body, node: ast.stmt, scope: Scope) -> None:
+def _add_statement(reader: "PythonReader", body: Body, node: ast.stmt, scope: PythonScope) -> None:
     if isinstance(node, FUNCTIONS):
         _add_method(reader, body, node, scope)
     elif isinstance(node, ast.ClassDef):
@@ -149,7 +149,9 @@ def _does_nothing(node: ast.stmt) -> bool:
     return is_constant or isinstance(node, (ast.Pass, ast.Import, ast.ImportFrom))
 
 
-def _add_assignment(reader: "Reader", body: Body, name: str, node: ast.Assign | ast.AnnAssign, scope: Scope) -> None:
+def _add_assignment(
+    reader: "PythonReader", body: Body, name: str, node: ast.Assign | ast.AnnAssign, scope: PythonScope
+) -> None:
     value = node.value
     if name == body.config_name and value is not None and not body.is_enum:
         body.config = settings.config(reader, reader.value(value, scope), value)
@@ -172,18 +174,18 @@ def _add_assignment(reader: "Reader", body: Body, name: str, node: ast.Assign | 
         add_field(reader, body, name, node, scope, node.annotation, value)
 
 
-def _add_plain_attribute(reader: "Reader", body: Body, name: str, node: ast.Assign, scope: Scope) -> None:
+def _add_plain_attribute(reader: "PythonReader", body: Body, name: str, node: ast.Assign, scope: PythonScope) -> None:
     """Pydantic refuses most of these. In a plain class, it may be the default of a field of a subclass."""
     if name in body.annotations:
         body.members[name] = values.data(reader, node.value, scope)
     elif body.is_model and name not in body.inherited("__class_vars__"):
         is_property = isinstance(node.value, ast.Call) and getattr(node.value.func, "id", "") == "property"
-        if not is_property and not isinstance(reader.value(node.value, scope), (type, values.Function)):
+        if not is_property and not isinstance(reader.value(node.value, scope), (type, values.PythonFunction)):
             reason = f"Pydantic refuses `{name}`, as it has no type."
             raise reader.source.error(node, reason, "Annotate it, with ClassVar if it is not a field.")
 
 
-def _is_class_variable(reader: "Reader", node: ast.expr, scope: Scope) -> bool:
+def _is_class_variable(reader: "PythonReader", node: ast.expr, scope: PythonScope) -> bool:
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
         node = reader.source.annotation(node.value, node)
     head = node.value if isinstance(node, ast.Subscript) else node
@@ -191,11 +193,11 @@ def _is_class_variable(reader: "Reader", node: ast.expr, scope: Scope) -> bool:
 
 
 def add_field(
-    reader: "Reader",
+    reader: "PythonReader",
     body: Body,
     name: str,
     node: Placed,
-    scope: Scope,
+    scope: PythonScope,
     annotation: ast.expr,
     default: ast.expr | None = None,
 ) -> None:
@@ -208,7 +210,7 @@ def add_field(
             body.members[name] = values.data(reader, default, scope)
 
 
-def _add_config_class(reader: "Reader", body: Body, node: ast.ClassDef) -> None:
+def _add_config_class(reader: "PythonReader", body: Body, node: ast.ClassDef) -> None:
     if node.bases:
         raise reader.source.computed(node.bases[0])
     scope = reader.names.bodies[node]
@@ -224,7 +226,7 @@ def _add_config_class(reader: "Reader", body: Body, node: ast.ClassDef) -> None:
             raise reader.source.computed(each)
 
 
-def _is_validator(reader: "Reader", node: ast.expr, scope: Scope) -> bool:
+def _is_validator(reader: "PythonReader", node: ast.expr, scope: PythonScope) -> bool:
     name = reader.known_name(node.func if isinstance(node, ast.Call) else node, scope)
     return name.removeprefix("pydantic.") in _VALIDATORS
 
@@ -233,7 +235,9 @@ def _sets_value(node: ast.AST) -> bool:
     return isinstance(node, ast.Attribute) and node.attr == "_value_" and isinstance(node.ctx, ast.Store)
 
 
-def _add_method(reader: "Reader", body: Body, node: ast.FunctionDef | ast.AsyncFunctionDef, scope: Scope) -> None:
+def _add_method(
+    reader: "PythonReader", body: Body, node: ast.FunctionDef | ast.AsyncFunctionDef, scope: PythonScope
+) -> None:
     sets_values = body.is_enum and (node.name in _ENUM_HOOKS or any(map(_sets_value, ast.walk(node))))
     if node.name in _HOOKS or sets_values:
         _refuse_hooks(reader, body.node, [node.name])
@@ -252,7 +256,7 @@ def _add_method(reader: "Reader", body: Body, node: ast.FunctionDef | ast.AsyncF
             body.members[f"validate {node.name}"] = _field_validator(reader, call, scope)
 
 
-def _field_validator(reader: "Reader", node: ast.Call, scope: Scope) -> Any:
+def _field_validator(reader: "PythonReader", node: ast.Call, scope: PythonScope) -> Any:
     """Its mode and input type can change the export."""
     modes = [values.data(reader, each.value, scope) for each in node.keywords if each.arg == "mode"]
     mode = modes[0] if modes else "after"

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from strictlab.intake.code.python import library
 from strictlab.intake.code.python.scopes import FUNCTIONS
-from strictlab.intake.code.python.source import Source
+from strictlab.intake.code.python.source import PythonSource
 
 _DEFINITIONS = (ast.ClassDef, *FUNCTIONS)
 
@@ -18,7 +18,7 @@ def excerpt(text: str, name: str, reserved: set[str]) -> str | None:
     """Its imports come first, with those that a snippet leaves out.
 
     None if it needs what the text lacks, or defines a reserved name."""
-    statements = [each for statement in Source(text).tree.body for each in _one_name_each(statement)]
+    statements = [each for statement in PythonSource(text).tree.body for each in _one_name_each(statement)]
     binders: dict[str, list[ast.stmt]] = {}
     for statement in statements:
         for bound in _bound_by(statement):

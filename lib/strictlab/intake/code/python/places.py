@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from strictlab.intake.code.declarations import Unchecked
-from strictlab.intake.code.python.scopes import Argument, Binding, FieldPlace
-from strictlab.intake.code.python.source import Source
+from strictlab.intake.code.python.scopes import Argument, FieldPlace, PythonBinding
+from strictlab.intake.code.python.source import PythonSource
 from strictlab.jsondata import pointers
 from strictlab.jsondata.spans import Span
 
@@ -27,8 +27,10 @@ _CONSTRAINTS = {
 _KEYWORDS = {**_CONSTRAINTS, "discriminator": ["discriminator", "oneOf"], "extra": ["additionalProperties"]}
 
 
-class Places:
-    def __init__(self, source: Source, root: Binding, parts: list[Binding], schema: dict[str, Any]) -> None:
+class SourceSpans:
+    def __init__(
+        self, source: PythonSource, root: PythonBinding, parts: list[PythonBinding], schema: dict[str, Any]
+    ) -> None:
         self._source = source
         self.spans: dict[str, Span] = {}
         self.hidden: list[Unchecked] = []
@@ -43,7 +45,7 @@ class Places:
             if binding is not None and isinstance(definition, dict):
                 self._definition(binding, definition, pointers.join(["$defs", name]))
 
-    def _definition(self, binding: Binding, schema: dict[str, Any], pointer: str) -> None:
+    def _definition(self, binding: PythonBinding, schema: dict[str, Any], pointer: str) -> None:
         self.spans[pointer] = self._source.heading(binding.node)
         for argument in binding.arguments:
             self._mark(argument, [(pointer, schema)])
@@ -76,11 +78,11 @@ class Places:
         return bool(found)
 
 
-def _defined_name(binding: Binding) -> str:
+def _defined_name(binding: PythonBinding) -> str:
     return re.sub(r"[^a-zA-Z0-9\-_]", "_", str(binding.value.__name__))
 
 
-def _keys(binding: Binding, name: str, place: FieldPlace) -> list[str]:
+def _keys(binding: PythonBinding, name: str, place: FieldPlace) -> list[str]:
     """The names that a field may have in the export, the likeliest first."""
     info = getattr(binding.value, "__pydantic_fields__", {}).get(name)
     aliases = [getattr(info, "validation_alias", None)]

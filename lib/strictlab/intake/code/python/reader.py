@@ -12,8 +12,16 @@ from strictlab import limits
 from strictlab.errors import InputError
 from strictlab.intake.code.declarations import Unchecked
 from strictlab.intake.code.python import annotations, calls, classes, library, values
-from strictlab.intake.code.python.scopes import FUNCTIONS, UNSET, Argument, Binding, Names, Scope, is_type_statement
-from strictlab.intake.code.python.source import NotYet, Placed, Source
+from strictlab.intake.code.python.scopes import (
+    FUNCTIONS,
+    UNSET,
+    Argument,
+    Names,
+    PythonBinding,
+    PythonScope,
+    is_type_statement,
+)
+from strictlab.intake.code.python.source import NotYet, Placed, PythonSource
 
 # `typing` keeps what a forward reference stood for, so no name is given out twice.
 _NUMBERS = itertools.count()
@@ -22,28 +30,28 @@ _NUMBERS = itertools.count()
 class _Waiting(NamedTuple):
     key: str
     node: ast.expr
-    scope: Scope
-    owner: Binding
+    scope: PythonScope
+    owner: PythonBinding
     arguments: list[Argument]
 
 
-class Reader:
-    def __init__(self, source: Source) -> None:
+class PythonReader:
+    def __init__(self, source: PythonSource) -> None:
         self.source = source
         self.names = Names(source.tree)
         self.namespace: dict[str, Any] = {}
         """The types of the annotations that had to wait, under names of our own."""
-        self.owners: dict[type, Binding] = {}
+        self.owners: dict[type, PythonBinding] = {}
         self.arguments: list[Argument] = []
         """Where the keywords of the field or alias in hand are gathered."""
         self.encoders_needed: list[ast.expr] = []
-        self._open: list[Binding] = []
+        self._open: list[PythonBinding] = []
         self._waiting: list[_Waiting] = []
         self._work = 0
         self._depth = 0
 
     @property
-    def owner(self) -> Binding:
+    def owner(self) -> PythonBinding:
         return self._open[-1]
 
     def spend(self, steps: int) -> None:
@@ -72,14 +80,14 @@ class Reader:
             self.arguments = outer
 
     @contextmanager
-    def working_on(self, binding: Binding) -> Iterator[None]:
+    def working_on(self, binding: PythonBinding) -> Iterator[None]:
         self._open.append(binding)
         try:
             yield
         finally:
             self._open.pop()
 
-    def value(self, node: ast.expr, scope: Scope) -> Any:
+    def value(self, node: ast.expr, scope: PythonScope) -> Any:
         self._depth += 1
         try:
             with self.source.blaming(node):
@@ -89,7 +97,7 @@ class Reader:
         finally:
             self._depth -= 1
 
-    def _evaluate(self, node: ast.expr, scope: Scope) -> Any:
+    def _evaluate(self, node: ast.expr, scope: PythonScope) -> Any:
         if isinstance(node, ast.Name):
             return self._named(node, scope)
         if isinstance(node, ast.Call):
@@ -100,10 +108,10 @@ class Reader:
             return annotations.either(self, node, scope)
         return values.evaluate(self, node, scope)
 
-    def type(self, node: ast.expr, scope: Scope) -> Any:
+    def type(self, node: ast.expr, scope: PythonScope) -> Any:
         return annotations.as_type(self, self.value(node, scope), node, scope)
 
-    def annotation(self, node: ast.expr, scope: Scope) -> Any:
+    def annotation(self, node: ast.expr, scope: PythonScope) -> Any:
         """A type, or for one that leads back to a class in hand, a reference that `settle` fills in."""
         try:
             return self.type(node, scope)
@@ -124,7 +132,7 @@ class Reader:
             except NotYet:
                 owner.error = owner.error or self._endless(owner)
 
-    def known_name(self, node: ast.expr, scope: Scope) -> str:
+    def known_name(self, node: ast.expr, scope: PythonScope) -> str:
         """The full name of something imported, such as a decorator, without working anything out."""
         path: list[str] = []
         while isinstance(node, ast.Attribute):
@@ -154,7 +162,7 @@ class Reader:
             self.arguments.append(Argument("Decimal", None, node))
         return value
 
-    def _named(self, node: ast.Name, scope: Scope) -> Any:
+    def _named(self, node: ast.Name, scope: PythonScope) -> Any:
         found = scope.find(node.id, node)
         # Until a class is made, its name still means what it did before.
         if found and found[0].node is scope.node and not self.source.is_postponed(node):
@@ -167,11 +175,11 @@ class Reader:
             return self.imported(home, node)
         raise self.source.error(node, f"`{node.id}` is not defined here.", "Paste its definition too.")
 
-    def use(self, binding: Binding, node: Placed) -> Any:
+    def use(self, binding: PythonBinding, node: Placed) -> Any:
         if binding.imported:
             return self.imported(binding.imported, node)
         if isinstance(binding.node, FUNCTIONS) and binding.value is UNSET:
-            return values.Function(self, binding.node, binding.scope)
+            return values.PythonFunction(self, binding.node, binding.scope)
         if binding.value is UNSET and binding.expression is None and not isinstance(binding.node, ast.ClassDef):
             raise self.source.computed(node)
         if binding in self._open and binding.value is UNSET:
@@ -188,7 +196,7 @@ class Reader:
             self.arguments += binding.arguments
         return binding.value
 
-    def _is_written_out(self, binding: Binding) -> bool:
+    def _is_written_out(self, binding: PythonBinding) -> bool:
         """A class is only referred to, but the values of an enum can be copied out of it."""
         value = binding.value
         if isinstance(value, enum.EnumType):
@@ -196,7 +204,7 @@ class Reader:
             return not all(isinstance(each.value, (str, int, float, type(None))) for each in members)
         return not (isinstance(value, type) and self.owners.get(value) is binding)
 
-    def build(self, binding: Binding) -> None:
+    def build(self, binding: PythonBinding) -> None:
         """Leaves the binding with its value or its error."""
         try:
             self._work_out(binding)
@@ -204,11 +212,11 @@ class Reader:
             binding.error = self._endless(binding)
         self.settle()
 
-    def _endless(self, binding: Binding) -> InputError:
+    def _endless(self, binding: PythonBinding) -> InputError:
         remedy = "Make it a class, or use TypeAliasType for a recursive alias."
         return self.source.error(binding.node, f"`{binding.name}` is defined by itself.", remedy)
 
-    def _work_out(self, binding: Binding) -> None:
+    def _work_out(self, binding: PythonBinding) -> None:
         if binding.value is not UNSET or binding.error is not None:
             return
         depth, self._depth = self._depth, 0
@@ -220,7 +228,7 @@ class Reader:
         finally:
             self._depth = depth
 
-    def _define(self, binding: Binding) -> Any:
+    def _define(self, binding: PythonBinding) -> Any:
         if binding.changed_at is not None:
             reason = f"`{binding.name}` can change here, so it cannot be known without running the code."
             raise self.source.error(binding.changed_at, reason, "Write it out whole where it is defined.")

@@ -35,12 +35,12 @@ class FieldPlace:
 
 
 @dataclass(eq=False)
-class Binding:
+class PythonBinding:
     """A name's value, and what was learnt while working it out."""
 
     name: str
     node: Placed
-    scope: "Scope"
+    scope: "PythonScope"
     expression: ast.expr | None = None
     imported: str = ""
     branch: tuple[int, ...] = ()
@@ -48,7 +48,7 @@ class Binding:
     changed_at: Placed | None = None
     value: Any = UNSET
     error: InputError | None = None
-    uses: dict["Binding", None] = field(default_factory=dict)
+    uses: dict["PythonBinding", None] = field(default_factory=dict)
     unchecked: list[Unchecked] = field(default_factory=list)
     arguments: list[Argument] = field(default_factory=list)
     fields: dict[str, FieldPlace] = field(default_factory=dict)
@@ -60,7 +60,7 @@ class Binding:
     runs_code: bool = False
     """Whether making an instance would need more than Pydantic's own checks."""
 
-    def closure(self) -> list["Binding"]:
+    def closure(self) -> list["PythonBinding"]:
         found, seen = [self], {self}
         for binding in found:
             fresh = [each for each in binding.uses if each not in seen]
@@ -70,21 +70,21 @@ class Binding:
 
 
 @dataclass(eq=False)
-class Scope:
-    parent: "Scope | None" = None
+class PythonScope:
+    parent: "PythonScope | None" = None
     node: ast.AST | None = None
-    names: dict[str, list[Binding]] = field(default_factory=dict)
+    names: dict[str, list[PythonBinding]] = field(default_factory=dict)
 
-    def given(self, name: str, value: Any, node: Placed, size: int = 1) -> "Scope":
-        inner = Scope(self)
-        inner.names[name] = [Binding(name, node, inner, value=value, size=size)]
+    def given(self, name: str, value: Any, node: Placed, size: int = 1) -> "PythonScope":
+        inner = PythonScope(self)
+        inner.names[name] = [PythonBinding(name, node, inner, value=value, size=size)]
         return inner
 
-    def find(self, name: str, use: Placed) -> list[Binding]:
+    def find(self, name: str, use: Placed) -> list[PythonBinding]:
         """The bindings that the name may have at this place. More than one means that only a run can tell."""
-        scope: Scope | None = self
+        scope: PythonScope | None = self
         sees_class, runs_later = True, False
-        outer_classes: list[Binding] = []
+        outer_classes: list[PythonBinding] = []
         while scope is not None:
             bindings = scope.names.get(name, [])
             if isinstance(scope.node, ast.ClassDef) and not sees_class:
@@ -97,7 +97,7 @@ class Scope:
             scope = scope.parent
         return outer_classes[:1]
 
-    def _own(self, bindings: list[Binding], use: Placed, runs_later: bool) -> list[Binding]:
+    def _own(self, bindings: list[PythonBinding], use: Placed, runs_later: bool) -> list[PythonBinding]:
         before = bisect_right(bindings, (use.lineno, use.col_offset), key=_in_force_from)
         # A function may be called before or after the name is given another value.
         if runs_later and max(before, 1) < len(bindings) and not bindings[-1].imported:
@@ -109,7 +109,7 @@ class Scope:
         return bindings[:1]
 
 
-def _is_class(bindings: list[Binding]) -> bool:
+def _is_class(bindings: list[PythonBinding]) -> bool:
     return bool(bindings) and isinstance(bindings[0].node, ast.ClassDef)
 
 
@@ -117,14 +117,14 @@ def _end(node: Placed) -> tuple[int, int]:
     return node.end_lineno or 0, node.end_col_offset or 0
 
 
-def _in_force_from(binding: Binding) -> tuple[int, int]:
+def _in_force_from(binding: PythonBinding) -> tuple[int, int]:
     node = binding.node
     if isinstance(node, ast.ClassDef):
         return node.body[0].lineno, node.body[0].col_offset
     return _end(node)
 
 
-def _possible(bindings: list[Binding], last: int, use: Placed) -> list[Binding]:
+def _possible(bindings: list[PythonBinding], last: int, use: Placed) -> list[PythonBinding]:
     latest = bindings[last]
     if last == 0 or not latest.branch or latest.branch[0] <= use.lineno <= latest.branch[1]:
         return [latest]
@@ -138,19 +138,19 @@ class Names:
     """Every binding in a module, in source order."""
 
     def __init__(self, tree: ast.Module) -> None:
-        self.bindings: list[Binding] = []
-        self.bodies: dict[ast.AST, Scope] = {}
-        self._changes: list[tuple[str, str, Placed, Scope]] = []
-        self._block(tree.body, Scope(node=tree), ())
+        self.bindings: list[PythonBinding] = []
+        self.bodies: dict[ast.AST, PythonScope] = {}
+        self._changes: list[tuple[str, str, Placed, PythonScope]] = []
+        self._block(tree.body, PythonScope(node=tree), ())
         for change in self._changes:
             self._apply_change(*change)
 
-    def _bind(self, name: str, node: Placed, scope: Scope, branch: tuple[int, ...], **known: Any) -> None:
-        binding = Binding(name, node, scope, branch=branch, **known)
+    def _bind(self, name: str, node: Placed, scope: PythonScope, branch: tuple[int, ...], **known: Any) -> None:
+        binding = PythonBinding(name, node, scope, branch=branch, **known)
         scope.names.setdefault(name, []).append(binding)
         self.bindings.append(binding)
 
-    def _block(self, body: list[ast.stmt], scope: Scope, branch: tuple[int, ...]) -> None:
+    def _block(self, body: list[ast.stmt], scope: PythonScope, branch: tuple[int, ...]) -> None:
         for node in body:
             if isinstance(node, (ast.ClassDef, *FUNCTIONS)):
                 self._definition(node, scope, branch)
@@ -163,17 +163,17 @@ class Names:
                 self._statement(node, scope, branch)
 
     def _definition(
-        self, node: ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef, scope: Scope, branch: tuple[int, ...]
+        self, node: ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef, scope: PythonScope, branch: tuple[int, ...]
     ) -> None:
         self._bind(node.name, node, scope, branch)
-        inner = self.bodies[node] = Scope(scope, node)
+        inner = self.bodies[node] = PythonScope(scope, node)
         if not isinstance(node, ast.ClassDef):
             for each in ast.walk(node.args):
                 if isinstance(each, ast.arg):
                     self._bind(each.arg, ast.copy_location(ast.Name(each.arg), each), inner, ())
         self._block(node.body, inner, ())
 
-    def _statement(self, node: ast.stmt, scope: Scope, branch: tuple[int, ...]) -> None:
+    def _statement(self, node: ast.stmt, scope: PythonScope, branch: tuple[int, ...]) -> None:
         targets = assigned(node)
         for target in targets:
             self._bind(target, node, scope, branch, expression=getattr(node, "value", None))
@@ -190,14 +190,14 @@ class Names:
             lines = (block[0].lineno, block[-1].end_lineno or 0)
             self._block(block, scope, lines if isinstance(node, _BRANCHING) else branch)
 
-    def _note_change(self, part: ast.expr, scope: Scope) -> None:
+    def _note_change(self, part: ast.expr, scope: PythonScope) -> None:
         root, member = part, ""
         while isinstance(root, (ast.Attribute, ast.Subscript)):
             root, member = root.value, getattr(root, "attr", "")
         if root is not part and isinstance(root, ast.Name):
             self._changes.append((root.id, member, part, scope))
 
-    def _apply_change(self, name: str, member: str, node: Placed, scope: Scope) -> None:
+    def _apply_change(self, name: str, member: str, node: Placed, scope: PythonScope) -> None:
         for binding in scope.find(name, node):
             changed = [binding]
             # Any other attribute of a class has no part in its own schema.

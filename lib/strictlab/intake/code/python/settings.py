@@ -8,10 +8,10 @@ import pydantic
 
 from strictlab.errors import InputError
 from strictlab.intake.code.python import library, values
-from strictlab.intake.code.python.scopes import Scope
+from strictlab.intake.code.python.scopes import PythonScope
 
 if TYPE_CHECKING:
-    from strictlab.intake.code.python.reader import Reader
+    from strictlab.intake.code.python.reader import PythonReader
 
 _SHAPING = frozenset(
     "title model_title_generator field_title_generator str_to_lower str_to_upper str_strip_whitespace str_min_length "
@@ -29,7 +29,7 @@ _REWRITES = ("strip_whitespace", "to_lower", "to_upper")
 _STOCK = (*library.GENERATORS.values(), str.lower, str.upper, str.title, str.capitalize)
 
 
-def entry(reader: "Reader", name: str, node: ast.expr, scope: Scope) -> dict[str, Any]:
+def entry(reader: "PythonReader", name: str, node: ast.expr, scope: PythonScope) -> dict[str, Any]:
     if name == "json_encoders" and isinstance(node, ast.Dict) and all(node.keys):
         # A type that is imported cannot be that of a default which was read.
         kinds = []
@@ -40,11 +40,11 @@ def entry(reader: "Reader", name: str, node: ast.expr, scope: Scope) -> dict[str
     return {name: reader.value(node, scope)} if name in _SHAPING or name == "json_encoders" else {}
 
 
-def argument(reader: "Reader", name: str, value: Any, node: ast.expr) -> Any:
+def argument(reader: "PythonReader", name: str, value: Any, node: ast.expr) -> Any:
     """Pydantic calls some of what it is given."""
     if name.removeprefix("str_") in _REWRITES and value is True:
         reader.note_hidden(name, node)
-    if name in _NAMING and isinstance(value, values.Function):
+    if name in _NAMING and isinstance(value, values.PythonFunction):
         return value.as_callable()
     if name == "default_factory" and value not in (None, list, dict, set, tuple):
         return never_run
@@ -54,7 +54,7 @@ def argument(reader: "Reader", name: str, value: Any, node: ast.expr) -> Any:
     return values.checked(reader, value, node)
 
 
-def config(reader: "Reader", given: Any, node: ast.expr) -> dict[str, Any]:
+def config(reader: "PythonReader", given: Any, node: ast.expr) -> dict[str, Any]:
     found = {name: argument(reader, name, value, node) for name, value in given.items() if name in _SHAPING}
     if found.get("json_schema_mode_override") == "serialization" or found.get("schema_generator"):
         raise reader.source.computed(node)

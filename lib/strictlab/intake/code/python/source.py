@@ -22,7 +22,7 @@ class NotYet(Exception):
     """The value is that of a class which is still being built."""
 
 
-class Source:
+class PythonSource:
     def __init__(self, text: str) -> None:
         self.text = text
         first = int(text.startswith("\ufeff"))

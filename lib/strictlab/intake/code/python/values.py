@@ -13,10 +13,10 @@ from pydantic import BaseModel
 
 from strictlab import limits
 from strictlab.intake.code.python import library
-from strictlab.intake.code.python.scopes import Scope
+from strictlab.intake.code.python.scopes import PythonScope
 
 if TYPE_CHECKING:
-    from strictlab.intake.code.python.reader import Reader
+    from strictlab.intake.code.python.reader import PythonReader
 
 _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
@@ -36,10 +36,12 @@ _CHARACTERS_IN_A_PART = 100
 _BITS = 1024
 
 
-class Function:
+class PythonFunction:
     """A function of the source. One that only returns an expression of its argument can name aliases and titles."""
 
-    def __init__(self, reader: "Reader", node: ast.Lambda | ast.FunctionDef | ast.AsyncFunctionDef, scope: Scope):
+    def __init__(
+        self, reader: "PythonReader", node: ast.Lambda | ast.FunctionDef | ast.AsyncFunctionDef, scope: PythonScope
+    ):
         self.reader, self.node, self.scope, self.owner = reader, node, scope, reader.owner
 
     def result(self) -> ast.expr:
@@ -64,7 +66,7 @@ class Function:
         return call
 
 
-def evaluate(reader: "Reader", node: ast.expr, scope: Scope) -> Any:
+def evaluate(reader: "PythonReader", node: ast.expr, scope: PythonScope) -> Any:
     match node:
         case ast.Constant(value=value):
             return measured(reader, value)
@@ -89,13 +91,13 @@ def evaluate(reader: "Reader", node: ast.expr, scope: Scope) -> Any:
         case ast.Slice():
             return slice(*(part and reader.value(part, scope) for part in (node.lower, node.upper, node.step)))
         case ast.Lambda():
-            return Function(reader, node, scope)
+            return PythonFunction(reader, node, scope)
         case ast.ListComp() | ast.GeneratorExp():
             return _comprehension(reader, node, scope)
     raise reader.source.computed(node)
 
 
-def measured(reader: "Reader", value: Any) -> Any:
+def measured(reader: "PythonReader", value: Any) -> Any:
     if isinstance(value, (str, bytes)):
         reader.grow(len(value) // _CHARACTERS_IN_A_PART)
     elif isinstance(value, (list, tuple, set, frozenset, dict)):
@@ -103,15 +105,15 @@ def measured(reader: "Reader", value: Any) -> Any:
     return value
 
 
-def data(reader: "Reader", node: ast.expr, scope: Scope) -> Any:
+def data(reader: "PythonReader", node: ast.expr, scope: PythonScope) -> Any:
     return checked(reader, reader.value(node, scope), node)
 
 
-def checked(reader: "Reader", value: Any, node: ast.expr) -> Any:
+def checked(reader: "PythonReader", value: Any, node: ast.expr) -> Any:
     """Refuses the stand-ins for functions and modules, which Pydantic would write out or leave out in silence."""
     waiting = [value]
     for each in waiting:
-        if isinstance(each, (Function, library.Module)):
+        if isinstance(each, (PythonFunction, library.Module)):
             raise reader.source.computed(node)
         if isinstance(each, dict):
             waiting.extend(each.values())
@@ -120,7 +122,7 @@ def checked(reader: "Reader", value: Any, node: ast.expr) -> Any:
     return value
 
 
-def sequence(reader: "Reader", value: Any, node: ast.expr) -> list[Any]:
+def sequence(reader: "PythonReader", value: Any, node: ast.expr) -> list[Any]:
     """A set is refused: its order changes from run to run."""
     if not isinstance(value, (list, tuple, dict, str, enum.EnumType)):
         raise reader.source.computed(node)
@@ -128,7 +130,7 @@ def sequence(reader: "Reader", value: Any, node: ast.expr) -> list[Any]:
     return found
 
 
-def items(reader: "Reader", nodes: list[ast.expr], scope: Scope) -> list[Any]:
+def items(reader: "PythonReader", nodes: list[ast.expr], scope: PythonScope) -> list[Any]:
     found = []
     for node in nodes:
         if isinstance(node, ast.Starred):
@@ -138,7 +140,7 @@ def items(reader: "Reader", nodes: list[ast.expr], scope: Scope) -> list[Any]:
     return found
 
 
-def _mapping(reader: "Reader", node: ast.Dict, scope: Scope) -> dict[Any, Any]:
+def _mapping(reader: "PythonReader", node: ast.Dict, scope: PythonScope) -> dict[Any, Any]:
     found: dict[Any, Any] = {}
     for key, value in zip(node.keys, node.values, strict=True):
         if key is None:
@@ -148,7 +150,7 @@ def _mapping(reader: "Reader", node: ast.Dict, scope: Scope) -> dict[Any, Any]:
     return found
 
 
-def attribute(reader: "Reader", holder: Any, node: ast.Attribute, scope: Scope) -> Any:
+def attribute(reader: "PythonReader", holder: Any, node: ast.Attribute, scope: PythonScope) -> Any:
     name = node.attr
     if isinstance(holder, library.Module):
         return reader.imported(f"{holder.name}.{name}", node)
@@ -163,7 +165,7 @@ def attribute(reader: "Reader", holder: Any, node: ast.Attribute, scope: Scope) 
         reader.grow(len(str(member.value)) // _CHARACTERS_IN_A_PART)
         return member
     if isinstance(holder, type) and holder in reader.owners:
-        body = reader.names.bodies.get(reader.owners[holder].node, Scope())
+        body = reader.names.bodies.get(reader.owners[holder].node, PythonScope())
         bindings = body.names.get(name, [])
         is_field = issubclass(holder, BaseModel) and name in holder.model_fields
         if len(bindings) == 1 and not is_field:
@@ -171,7 +173,7 @@ def attribute(reader: "Reader", holder: Any, node: ast.Attribute, scope: Scope) 
     raise reader.source.computed(node)
 
 
-def _arithmetic(reader: "Reader", node: ast.BinOp, scope: Scope) -> Any:
+def _arithmetic(reader: "PythonReader", node: ast.BinOp, scope: PythonScope) -> Any:
     left, right = data(reader, node.left, scope), data(reader, node.right, scope)
     if isinstance(node.op, ast.Add) and isinstance(left, (str, list, tuple)):
         return left + right
@@ -189,21 +191,21 @@ def _arithmetic(reader: "Reader", node: ast.BinOp, scope: Scope) -> Any:
     return _ARITHMETIC[type(node.op)](left, right)
 
 
-def _check_template(reader: "Reader", template: str, mark: str, plain: str, given: Any, node: ast.expr) -> None:
+def _check_template(reader: "PythonReader", template: str, mark: str, plain: str, given: Any, node: ast.expr) -> None:
     """Any other placeholder could ask for a huge width, or reach into the attributes of a value."""
     if mark in re.sub(plain, "", template):
         raise reader.source.computed(node)
     limits.SOURCE_SIZE.enforce(template.count(mark) * len(str(printable(reader, given, node))))
 
 
-def formatted_text(reader: "Reader", template: str, node: ast.Call, scope: Scope) -> Any:
+def formatted_text(reader: "PythonReader", template: str, node: ast.Call, scope: PythonScope) -> Any:
     given = items(reader, node.args, scope)
     named = {each.arg or "": reader.value(each.value, scope) for each in node.keywords}
     _check_template(reader, template, "{", r"\{\{|\{\w*\}", [given, named], node)
     return measured(reader, template.format(*given, **named))
 
 
-def printable(reader: "Reader", value: Any, node: ast.expr) -> Any:
+def printable(reader: "PythonReader", value: Any, node: ast.expr) -> Any:
     """A value whose text is the same in every run."""
     waiting = [value]
     for each in waiting:
@@ -212,13 +214,13 @@ def printable(reader: "Reader", value: Any, node: ast.expr) -> Any:
         elif not isinstance(each, (str, int, float, Decimal, enum.Enum, datetime.date, type(None))):
             raise reader.source.computed(node)
         elif type(each) in reader.owners:
-            own = reader.names.bodies.get(reader.owners[type(each)].node, Scope()).names
+            own = reader.names.bodies.get(reader.owners[type(each)].node, PythonScope()).names
             if own.keys() & {"__str__", "__repr__", "__format__", "__int__"}:
                 raise reader.source.computed(node)
     return value
 
 
-def _formatted(reader: "Reader", node: ast.FormattedValue, scope: Scope) -> str:
+def _formatted(reader: "PythonReader", node: ast.FormattedValue, scope: PythonScope) -> str:
     value = printable(reader, reader.value(node.value, scope), node)
     layout = reader.value(node.format_spec, scope) if node.format_spec else ""
     if re.search(r"\d{3}", layout) or (layout and isinstance(value, Decimal)):
@@ -229,7 +231,7 @@ def _formatted(reader: "Reader", node: ast.FormattedValue, scope: Scope) -> str:
     return format(value, layout)
 
 
-def _comprehension(reader: "Reader", node: ast.ListComp | ast.GeneratorExp, scope: Scope) -> list[Any]:
+def _comprehension(reader: "PythonReader", node: ast.ListComp | ast.GeneratorExp, scope: PythonScope) -> list[Any]:
     loop = node.generators[0]
     if len(node.generators) > 1 or loop.ifs or not isinstance(loop.target, ast.Name):
         raise reader.source.computed(node)
@@ -246,7 +248,7 @@ def has_method(holder: Any, name: str) -> bool:
     return isinstance(holder, str) and name in _TEXT_METHODS
 
 
-def method(reader: "Reader", holder: Any, name: str, given: list[Any], node: ast.expr) -> Any:
+def method(reader: "PythonReader", holder: Any, name: str, given: list[Any], node: ast.expr) -> Any:
     if isinstance(holder, dict):
         return list(getattr(holder, name)(*given))
     if name == "join":

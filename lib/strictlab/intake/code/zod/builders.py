@@ -7,13 +7,13 @@ from typing import Any
 
 from strictlab.intake.code.zod import checks, objects, strings
 from strictlab.intake.code.zod.values import (
-    Call,
-    Function,
     Keyword,
     Lazy,
     Library,
     Type,
     Unknown,
+    ZodCall,
+    ZodFunction,
     as_text,
     expect,
     in_order,
@@ -23,13 +23,13 @@ from strictlab.intake.code.zod.values import (
 )
 from strictlab.jsondata.values import clip
 
-Method = Callable[[Type, Call], Any]
+Method = Callable[[Type, ZodCall], Any]
 NOT_JSON = "bigint int64 uint64 symbol undefined void date nan map set custom instanceof function".split()
 _REMEDY = "Write this part with Zod's own calls, or paste the JSON Schema that your code exports."
 _JSON_TYPES = {str: "string", int: "number", float: "number", bool: "boolean", type(None): "null"}
 
 
-def build(call: Call) -> Any:
+def build(call: ZodCall) -> Any:
     """The result of `z.name(...)`."""
     if call.name in _FUNCTIONS:
         return _FUNCTIONS[call.name](call)
@@ -40,7 +40,7 @@ def build(call: Call) -> Any:
     raise call.error(f"`z.{clip(call.name, 50)}` is not a Zod function that can be read here.", _REMEDY)
 
 
-def call_method(schema: Type, call: Call) -> Any:
+def call_method(schema: Type, call: ZodCall) -> Any:
     method = _METHODS.get(schema.kind, {}).get(call.name) or _METHODS["any"].get(call.name)
     if method is not None:
         return method(schema, call)
@@ -68,24 +68,24 @@ def attribute(schema: Type, name: str) -> Any:
     raise Unknown
 
 
-def _plain(kind: str, call: Call) -> Type:
+def _plain(kind: str, call: ZodCall) -> Type:
     return Type(kind, call.span, call.keywords(type=kind) if kind in _JSON_TYPES.values() else {})
 
 
-def _checked(kind: str, check: Method, call: Call) -> Any:
+def _checked(kind: str, check: Method, call: ZodCall) -> Any:
     return check(_plain(kind, call), call)
 
 
-def _listed(call: Call, index: int = 0) -> tuple[Lazy, ...]:
+def _listed(call: ZodCall, index: int = 0) -> tuple[Lazy, ...]:
     return tuple(known(each.span, each) for each in (expect(item, Type) for item in call.get(list, index)))
 
 
-def _object(others: str | None, call: Call) -> Type:
+def _object(others: str | None, call: ZodCall) -> Type:
     shape = call.get(dict) if call.arguments else {}
     return objects.allow_others(others, Type("object", call.span, shape=shape), call)
 
 
-def _choice(kind: str, entries: Mapping[str, Any], call: Call) -> Type:
+def _choice(kind: str, entries: Mapping[str, Any], call: ZodCall) -> Type:
     values = list(entries.values())
     if not all(map(is_primitive, values)):
         raise Unknown
@@ -98,7 +98,7 @@ def _choice(kind: str, entries: Mapping[str, Any], call: Call) -> Type:
     return Type(kind, call.span, keywords | call.keywords(enum=values), entries=entries)
 
 
-def _enum(call: Call) -> Type:
+def _enum(call: ZodCall) -> Type:
     given = call.lazy().get()
     if isinstance(given, list):
         return _choice("enum", in_order((as_text(each), each) for each in given), call)
@@ -107,13 +107,13 @@ def _enum(call: Call) -> Type:
     return _choice("enum", {key: value for key, value in entries.items() if key not in numbers}, call)
 
 
-def _literal(call: Call) -> Type:
+def _literal(call: ZodCall) -> Type:
     given = call.lazy().get()
     values = given if isinstance(given, list) else [given]
     return _choice("literal", {str(at): each for at, each in enumerate(values)}, call)
 
 
-def _extract(schema: Type, call: Call) -> Type:
+def _extract(schema: Type, call: ZodCall) -> Type:
     keys = dict.fromkeys(map(as_text, call.get(list)))
     if not keys.keys() <= schema.entries.keys():
         raise call.error("The enum does not have all of these values.")
@@ -121,22 +121,22 @@ def _extract(schema: Type, call: Call) -> Type:
     return _choice("enum", {key: schema.entries[key] for key in kept}, call)
 
 
-def _tuple(call: Call) -> Type:
+def _tuple(call: ZodCall) -> Type:
     has_rest = len(call.arguments) > 1 and isinstance(call.lazy(1).get(), Type)
     return Type("tuple", call.span, inner=_listed(call), rest=call.lazy(1) if has_rest else None)
 
 
-def _record(call: Call) -> Type:
+def _record(call: ZodCall) -> Type:
     if len(call.arguments) > 1 and isinstance(call.lazy(1).get(), Type):
         return Type(call.name, call.span, inner=(call.lazy(), call.lazy(1)))
     return Type(call.name, call.span, inner=(known(call.span, _plain("string", call)), call.lazy()))
 
 
-def _lazy(call: Call) -> Type:
-    return Type("lazy", call.span, inner=(Lazy(call.span, partial(call.get(Function).apply, [])),))
+def _lazy(call: ZodCall) -> Type:
+    return Type("lazy", call.span, inner=(Lazy(call.span, partial(call.get(ZodFunction).apply, [])),))
 
 
-def _json(call: Call) -> Type:
+def _json(call: ZodCall) -> Type:
     whole = Lazy(call.span, lambda: schema)
     plain = [_plain(kind, call) for kind in ("string", "number", "boolean", "null")]
     array = Type("array", call.span, inner=(whole,))
@@ -145,55 +145,55 @@ def _json(call: Call) -> Type:
     return schema
 
 
-def _template(call: Call) -> Type:
+def _template(call: ZodCall) -> Type:
     pattern = "".join(strings.template_part(each, call.source) for each in call.get(list))
     return replace(_plain("string", call), patterns=(Keyword(f"^{pattern}$", call.span),))
 
 
-def _wrap(kind: str, schema: Type, call: Call) -> Type:
+def _wrap(kind: str, schema: Type, call: ZodCall) -> Type:
     return Type(kind, call.span, inner=(known(schema.span, schema),))
 
 
-def _join(kind: str, schema: Type, call: Call) -> Type:
+def _join(kind: str, schema: Type, call: ZodCall) -> Type:
     return Type(kind, call.span, inner=(known(schema.span, schema), call.lazy()))
 
 
-def _fall_back(schema: Type, call: Call) -> Type:
+def _fall_back(schema: Type, call: ZodCall) -> Type:
     def value() -> Any:
         given = call.lazy().get()
-        return given.apply([]) if isinstance(given, Function) else given
+        return given.apply([]) if isinstance(given, ZodFunction) else given
 
     return replace(_wrap(call.name.lstrip("_"), schema, call), fallback=Lazy(call.span, value))
 
 
-def _transform(schema: Type, call: Call) -> Type:
+def _transform(schema: Type, call: ZodCall) -> Type:
     return replace(_wrap("transform", schema, call), unchecked=call.unchecked())
 
 
-def _pipe(schema: Type, call: Call) -> Type:
+def _pipe(schema: Type, call: ZodCall) -> Type:
     return replace(_join("pipe", schema, call), unchecked=call.unchecked())
 
 
-def _check(schema: Type, call: Call) -> Type:
+def _check(schema: Type, call: ZodCall) -> Type:
     for check in (each.get() for each in call.arguments):
-        if isinstance(check, Function):
+        if isinstance(check, ZodFunction):
             schema = checks.refine(schema, call)
         elif isinstance(check, Type) and check.kind == "string":
             schema = checks.derive(
                 schema, keywords={**schema.keywords, **check.keywords}, patterns=schema.patterns + check.patterns
             )
         else:
-            schema = call_method(schema, expect(check, Call))
+            schema = call_method(schema, expect(check, ZodCall))
     return schema
 
 
-def _register(schema: Type, call: Call) -> Type:
+def _register(schema: Type, call: ZodCall) -> Type:
     if call.lazy().get() != Library("globalRegistry"):
         raise Unknown
     return checks.meta(schema, replace(call, arguments=call.arguments[1:]))
 
 
-def _unwrap(schema: Type, call: Call) -> Any:
+def _unwrap(schema: Type, call: ZodCall) -> Any:
     return schema.inner[0].get()
 
 
@@ -220,7 +220,7 @@ _METHODS: dict[str, dict[str, Method]] = {
         "meta": checks.meta,
         "register": _register,
         "brand": lambda schema, _: schema,
-        "apply": lambda schema, call: call.get(Function).apply([known(schema.span, schema), *call.arguments[1:]]),
+        "apply": lambda schema, call: call.get(ZodFunction).apply([known(schema.span, schema), *call.arguments[1:]]),
     },
     "string": {
         **_SIZE,
@@ -261,7 +261,7 @@ _METHODS: dict[str, dict[str, Method]] = {
     "catch": {"unwrap": _unwrap, "removeCatch": _unwrap},
     **{kind: {"unwrap": _unwrap} for kind in ("optional", "nullable", "nonoptional", "readonly", "prefault", "lazy")},
 }
-_FUNCTIONS: dict[str, Callable[[Call], Any]] = {
+_FUNCTIONS: dict[str, Callable[[ZodCall], Any]] = {
     **{name: partial(_checked, "string", checks.string_format) for name in strings.FORMATS},
     **{
         f"iso.{name}": partial(_checked, "string", checks.string_format)

@@ -6,7 +6,7 @@ from typing import Any
 
 from strictlab.intake.code.declarations import Unchecked
 from strictlab.intake.code.zod import strings
-from strictlab.intake.code.zod.values import Call, Keyword, Members, Regex, Type, Unknown, expect, known
+from strictlab.intake.code.zod.values import Keyword, Members, Regex, Type, Unknown, ZodCall, expect, known
 
 SAFE_INTEGER = 2**53 - 1
 NUMBER_FORMATS = {
@@ -26,7 +26,7 @@ def derive(schema: Type, **changes: Any) -> Type:
     return replace(schema, name="", base=schema, **changes)
 
 
-def _narrow(schema: Type, call: Call, **limits: float) -> Type:
+def _narrow(schema: Type, call: ZodCall, **limits: float) -> Type:
     keywords = dict(schema.keywords)
     for name, limit in limits.items():
         is_lower = "min" in name.lower()
@@ -36,22 +36,22 @@ def _narrow(schema: Type, call: Call, **limits: float) -> Type:
     return derive(schema, keywords=keywords)
 
 
-def bound(keyword: str, fixed: int | None, schema: Type, call: Call) -> Type:
+def bound(keyword: str, fixed: int | None, schema: Type, call: ZodCall) -> Type:
     return _narrow(schema, call, **{keyword: call.number() if fixed is None else fixed})
 
 
-def size(ends: tuple[str, ...], fixed: int | None, schema: Type, call: Call) -> Type:
+def size(ends: tuple[str, ...], fixed: int | None, schema: Type, call: ZodCall) -> Type:
     limit = call.number() if fixed is None else fixed
     return _narrow(schema, call, **{end + _SIZES[schema.kind]: limit for end in ends})
 
 
-def number_format(schema: Type, call: Call) -> Type:
+def number_format(schema: Type, call: ZodCall) -> Type:
     kind, least, most = NUMBER_FORMATS[call.name]
     typed = replace(schema, keywords={**schema.keywords, **call.keywords(type=kind)})
     return _narrow(typed, call, minimum=least, maximum=most)
 
 
-def multiple_of(schema: Type, call: Call) -> Type:
+def multiple_of(schema: Type, call: ZodCall) -> Type:
     step = abs(call.number())
     if not 0 < step < math.inf:
         raise Unknown
@@ -61,7 +61,7 @@ def multiple_of(schema: Type, call: Call) -> Type:
     return derive(schema, keywords={**schema.keywords, **call.keywords(allOf=[*others, {"multipleOf": step}])})
 
 
-def string_format(schema: Type, call: Call) -> Type:
+def string_format(schema: Type, call: ZodCall) -> Type:
     name = call.name.removeprefix("iso.")
     given = dict((strings.FORMATS | strings.PATTERNS)[name](call))
     pattern, patterns = given.pop("pattern", None), schema.patterns
@@ -77,22 +77,22 @@ def string_format(schema: Type, call: Call) -> Type:
     return derive(schema, keywords={**schema.keywords, **call.keywords(**given)}, patterns=patterns)
 
 
-def mime(schema: Type, call: Call) -> Type:
+def mime(schema: Type, call: ZodCall) -> Type:
     given = call.lazy().get()
     options = [{"contentMediaType": expect(each, str)} for each in (given if isinstance(given, list) else [given])]
     added = call.keywords(**options[0]) if len(options) == 1 else call.keywords(anyOf=options)
     return derive(schema, keywords={**schema.keywords, **added})
 
 
-def refine(schema: Type, call: Call) -> Type:
+def refine(schema: Type, call: ZodCall) -> Type:
     return derive(schema, unchecked=schema.unchecked + call.unchecked())
 
 
-def describe(schema: Type, call: Call) -> Type:
+def describe(schema: Type, call: ZodCall) -> Type:
     return derive(schema, meta=schema.meta | {"description": known(call.span, call.lazy().get())})
 
 
-def meta(schema: Type, call: Call) -> Type:
+def meta(schema: Type, call: ZodCall) -> Type:
     given: Members = dict(call.get(dict))
     name = expect(given.pop("id").get(), str) if "id" in given else ""
     return replace(derive(schema, meta=schema.meta | given), name=name)

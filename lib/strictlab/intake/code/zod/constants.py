@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from strictlab.intake.code.zod.sites import is_shape, sites_at
 from strictlab.intake.code.zod.survey import survey
-from strictlab.intake.code.zod.syntax import Source, bare, word
+from strictlab.intake.code.zod.syntax import ZodSource, bare, word
 from strictlab.jsondata.spans import Span
 
 
@@ -16,7 +16,7 @@ class Constant(NamedTuple):
 
 def constants_in(text: str) -> dict[Span, Constant]:
     """By the span of each declaration. A schema that is written where it is used has no constant."""
-    source, found = Source(text), {}
+    source, found = ZodSource(text), {}
     for place in survey(source)[0]:
         sites = list(sites_at(place))
         if len(sites) != 1 or sites[0].is_list or sites[0].takes_nothing:

@@ -9,18 +9,18 @@ from tree_sitter import Node
 
 from strictlab import limits
 from strictlab.intake.code.zod import builders, javascript
-from strictlab.intake.code.zod.scopes import Binding, Scope, is_zod_module
-from strictlab.intake.code.zod.syntax import FUNCTIONS, Source, bare, part, parts, unescape, word
+from strictlab.intake.code.zod.scopes import ZodBinding, ZodScope, is_zod_module
+from strictlab.intake.code.zod.syntax import FUNCTIONS, ZodSource, bare, part, parts, unescape, word
 from strictlab.intake.code.zod.values import (
     UNDEFINED,
-    Call,
-    Function,
     Lazy,
     Library,
     Members,
     Regex,
     Type,
     Unknown,
+    ZodCall,
+    ZodFunction,
     as_text,
     expect,
     in_order,
@@ -34,7 +34,7 @@ _WORDS = {"true": True, "false": False, "null": None, "undefined": UNDEFINED}
 
 
 class Evaluator:
-    def __init__(self, source: Source, changed: set[int]) -> None:
+    def __init__(self, source: ZodSource, changed: set[int]) -> None:
         self.source = source
         self.changed = changed
         """The nodes that declare names whose values the code changes later."""
@@ -43,10 +43,10 @@ class Evaluator:
         """By the node that declares a name, the offsets at which it was read."""
         self._depth = 0
 
-    def lazy(self, node: Node, scope: Scope) -> Lazy:
+    def lazy(self, node: Node, scope: ZodScope) -> Lazy:
         return Lazy(self.source.span(node), partial(self.value, node, scope))
 
-    def value(self, node: Node, scope: Scope) -> Any:
+    def value(self, node: Node, scope: ZodScope) -> Any:
         span = self.source.span(node)
         self.source.spend(1, span)
         if node.has_error and node.type not in FUNCTIONS:
@@ -69,7 +69,7 @@ class Evaluator:
         self.source.spend(_weight(result), span)
         return result
 
-    def bound(self, binding: Binding) -> Any:
+    def bound(self, binding: ZodBinding) -> Any:
         if binding.name.id in self.changed:
             raise Unknown
         if binding.value is None and binding.code is not None:
@@ -79,7 +79,7 @@ class Evaluator:
         value = binding.value.get()
         return value if binding.key is None else self._member_of(value, binding.key)
 
-    def _name(self, node: Node, scope: Scope) -> Any:
+    def _name(self, node: Node, scope: ZodScope) -> Any:
         name, span = word(node), self.source.span(node)
         binding = scope.find(name)
         if binding is not None:
@@ -93,14 +93,14 @@ class Evaluator:
         reason = f"The value of {self.source.quote(node)} is not given in this text."
         raise self.source.error(span, reason, "Paste its definition too, or write its value out.")
 
-    def _number(self, node: Node, scope: Scope) -> float:
+    def _number(self, node: Node, scope: ZodScope) -> float:
         digits = word(node).replace("_", "").lower()
         try:
             return number(float(int(digits, 0) if digits[:2] in ("0x", "0o", "0b") else digits))
         except (ValueError, OverflowError):
             raise Unknown from None
 
-    def _string(self, node: Node, scope: Scope) -> str:
+    def _string(self, node: Node, scope: ZodScope) -> str:
         whole = self.source.span(node)
         pieces, start = [], whole.start + 1
         for gap in parts(node):
@@ -110,10 +110,10 @@ class Evaluator:
                 start = span.end
         return "".join([*pieces, unescape(self.source.text[start : whole.end - 1])])
 
-    def _regex(self, node: Node, scope: Scope) -> Regex:
+    def _regex(self, node: Node, scope: ZodScope) -> Regex:
         return Regex(word(part(node, "pattern")), word(node.child_by_field_name("flags")))
 
-    def _items(self, node: Node, scope: Scope) -> list[Lazy]:
+    def _items(self, node: Node, scope: ZodScope) -> list[Lazy]:
         items = []
         for item in parts(node):
             if item.type == "spread_element":
@@ -123,15 +123,15 @@ class Evaluator:
                 items.append(self.lazy(item, scope))
         return items
 
-    def _array(self, node: Node, scope: Scope) -> list[Any]:
+    def _array(self, node: Node, scope: ZodScope) -> list[Any]:
         return [each.get() for each in self._items(node, scope)]
 
-    def key(self, node: Node, scope: Scope) -> str:
+    def key(self, node: Node, scope: ZodScope) -> str:
         if node.type == "property_identifier":
             return word(node)
         return as_text(self.value(parts(node)[0] if node.type == "computed_property_name" else node, scope))
 
-    def _object(self, node: Node, scope: Scope) -> Members:
+    def _object(self, node: Node, scope: ZodScope) -> Members:
         members: Members = {}
         for member in parts(node):
             span = self.source.span(member)
@@ -150,7 +150,7 @@ class Evaluator:
                 members[self.key(name, scope) if name else word(member)] = self.lazy(member, scope)
         return in_order(members.items())
 
-    def _enum(self, node: Node, scope: Scope) -> Members:
+    def _enum(self, node: Node, scope: ZodScope) -> Members:
         members: Members = {}
         value: Any = -1
         for member in parts(part(node, "body")):
@@ -165,12 +165,12 @@ class Evaluator:
                 members[as_text(value)] = known(span, key)
         return in_order(members.items())
 
-    def _global(self, node: Node, scope: Scope) -> str:
+    def _global(self, node: Node, scope: ZodScope) -> str:
         """The dotted name of something that JavaScript may have built in, or else nothing."""
         first = node.child_by_field_name("object") or node
         return word(node) if first.type == "identifier" and scope.find(word(first)) is None else ""
 
-    def _member(self, node: Node, scope: Scope) -> Any:
+    def _member(self, node: Node, scope: ZodScope) -> Any:
         if self._global(node, scope) in javascript.CONSTANTS:
             return javascript.CONSTANTS[word(node)]
         owner = self.value(part(node, "object"), scope)
@@ -189,7 +189,7 @@ class Evaluator:
             return _found({"source": owner.source}, name)
         return _found(expect(owner, dict), name).get()
 
-    def _unary(self, node: Node, scope: Scope) -> Any:
+    def _unary(self, node: Node, scope: ZodScope) -> Any:
         sign, value = word(part(node, "operator")), self.value(part(node, "argument"), scope)
         if sign == "!":
             return not is_truthy(value)
@@ -197,7 +197,7 @@ class Evaluator:
             raise Unknown
         return -value if sign == "-" else value
 
-    def _binary(self, node: Node, scope: Scope) -> Any:
+    def _binary(self, node: Node, scope: ZodScope) -> Any:
         # A long description may be hundreds of joined strings, which is not nesting.
         steps = []
         while node.type == "binary_expression":
@@ -209,17 +209,17 @@ class Evaluator:
             value = javascript.operate(word(part(step, "operator")), value, right.get)
         return value
 
-    def _ternary(self, node: Node, scope: Scope) -> Any:
+    def _ternary(self, node: Node, scope: ZodScope) -> Any:
         holds = is_truthy(self.value(part(node, "condition"), scope))
         return self.value(part(node, "consequence" if holds else "alternative"), scope)
 
-    def _call(self, node: Node, scope: Scope) -> Any:
+    def _call(self, node: Node, scope: ZodScope) -> Any:
         callee = bare(node.child_by_field_name("function") or part(node, "constructor"))
         given = node.child_by_field_name("arguments")
         if given is None or given.type != "arguments":
             raise Unknown
         name = callee.child_by_field_name("property") or callee
-        call = Call(self.source, word(name), self.source.span(name, node), self._items(given, scope))
+        call = ZodCall(self.source, word(name), self.source.span(name, node), self._items(given, scope))
         built_in = self._global(callee, scope)
         if built_in in javascript.FUNCTIONS:
             return javascript.FUNCTIONS[built_in](call)
@@ -237,18 +237,18 @@ class Evaluator:
             function = self.value(callee, scope)
         if isinstance(function, Library):
             return builders.build(replace(call, name=function.path, span=self.source.span(node)))
-        return expect(function, Function).apply(call.arguments)
+        return expect(function, ZodFunction).apply(call.arguments)
 
-    def _function(self, node: Node, scope: Scope) -> Function:
-        return Function(partial(self._apply, node, scope))
+    def _function(self, node: Node, scope: ZodScope) -> ZodFunction:
+        return ZodFunction(partial(self._apply, node, scope))
 
-    def _apply(self, function: Node, outer: Scope, arguments: list[Lazy]) -> Any:
+    def _apply(self, function: Node, outer: ZodScope, arguments: list[Lazy]) -> Any:
         """The result of a function that only names some constants and returns."""
         if function.has_error:
             raise self.source.broken(function)
         if any(child.type in ("async", "*") for child in function.children):
             raise self.source.unknown(function)
-        scope = Scope(outer)
+        scope = ZodScope(outer)
         listed = function.child_by_field_name("parameters")
         for at, parameter in enumerate(parts(listed) if listed else [part(function, "parameter")]):
             scope.hide(parameter)
@@ -287,7 +287,7 @@ def _weight(value: Any) -> int:
     return len(value) // 2 if isinstance(value, list | dict) else 0
 
 
-_SYNTAX: dict[str, Callable[[Evaluator, Node, Scope], Any]] = {
+_SYNTAX: dict[str, Callable[[Evaluator, Node, ZodScope], Any]] = {
     "identifier": Evaluator._name,
     "shorthand_property_identifier": Evaluator._name,
     "number": Evaluator._number,

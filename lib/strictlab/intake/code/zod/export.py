@@ -8,7 +8,7 @@ from strictlab.intake.code.declarations import Unchecked
 from strictlab.intake.code.zod import parts
 from strictlab.intake.code.zod.builders import NOT_JSON
 from strictlab.intake.code.zod.parts import Part
-from strictlab.intake.code.zod.syntax import Source
+from strictlab.intake.code.zod.syntax import ZodSource
 from strictlab.intake.code.zod.values import UNDEFINED, Keyword, Lazy, Type, as_text, is_primitive, schema_in
 from strictlab.jsondata import pointers
 from strictlab.jsondata.spans import Span
@@ -19,8 +19,8 @@ _SEE_THROUGH = {"nullable", "readonly", "catch", "lazy", "pipe", "transform"}
 _WRAPPERS = _OPTIONAL | {"nonoptional"} | (_SEE_THROUGH - {"nullable"})
 
 
-class Export:
-    def __init__(self, root: Type, source: Source) -> None:
+class ZodExport:
+    def __init__(self, root: Type, source: ZodSource) -> None:
         self.spans: dict[str, Span] = {}
         self.unchecked: set[Unchecked] = set()
         self._root = root

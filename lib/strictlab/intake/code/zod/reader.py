@@ -9,12 +9,12 @@ from tree_sitter import Node
 
 from strictlab import limits
 from strictlab.errors import InputError
-from strictlab.intake.code.declarations import Declaration, Unchecked
+from strictlab.intake.code.declarations import SourceDeclaration, Unchecked
 from strictlab.intake.code.zod.evaluator import Evaluator
-from strictlab.intake.code.zod.export import Export
+from strictlab.intake.code.zod.export import ZodExport
 from strictlab.intake.code.zod.sites import Site, is_shape, is_zod, members_of, sites_at
-from strictlab.intake.code.zod.survey import Place, survey
-from strictlab.intake.code.zod.syntax import TRANSPARENT, Source, bare, word
+from strictlab.intake.code.zod.survey import ScopedNode, survey
+from strictlab.intake.code.zod.syntax import TRANSPARENT, ZodSource, bare, word
 from strictlab.intake.code.zod.values import Type, Unknown, known
 
 _UNNAMED = "Schema"
@@ -22,18 +22,18 @@ _STRUCTURE = re.compile(r"\bz(?:od)?\s*\.\s*(?:object|strictObject|looseObject|d
 _DECLARED = re.compile(r"\b(?:const|let|var)\s+([\w$]+)")
 
 
-class Reader:
+class ZodReader:
     def __init__(self, text: str) -> None:
-        self._source = Source(text)
+        self._source = ZodSource(text)
         self._places, changed = survey(self._source)
         self._evaluator = Evaluator(self._source, changed)
-        self._found: list[tuple[Declaration, Node | None]] = []
+        self._found: list[tuple[SourceDeclaration, Node | None]] = []
         self._covered: list[tuple[int, int]] = []
         """The ranges of bytes that hold schemas already found, in order."""
         self._other_reads: set[int] = set()
         """Where a name is read for something other than a schema, as in `User.parse(data)`."""
 
-    def declarations(self) -> list[Declaration]:
+    def declarations(self) -> list[SourceDeclaration]:
         for place in self._places:
             if not self._is_covered(place.node):
                 for site in sites_at(place):
@@ -73,14 +73,14 @@ class Reader:
             pending.extend(reached)
         return used
 
-    def _add_loose(self, place: Place) -> None:
+    def _add_loose(self, place: ScopedNode) -> None:
         """A schema with no name of its own: a bare expression, or an argument of a function that we do not know."""
         node = place.node
         if node.is_error:
             if _STRUCTURE.search(word(node)):
                 declared = _DECLARED.findall(word(node))
                 name = declared[-1] if declared else _UNNAMED
-                self._found.append((Declaration(name, self._source.span(node), self._source.broken(node)), None))
+                self._found.append((SourceDeclaration(name, self._source.span(node), self._source.broken(node)), None))
                 self._cover(node)
             return
         around = place.outer
@@ -97,7 +97,7 @@ class Reader:
         span = self._source.span(node)
         return bool(_STRUCTURE.search(self._source.text, span.start, min(span.end, span.start + 200)))
 
-    def _is_unread_shape(self, place: Place) -> bool:
+    def _is_unread_shape(self, place: ScopedNode) -> bool:
         """A constant with a tool's arguments, as MCP takes them, and not a collection of whole schemas."""
         binding = place.scope.find(place.name)
         if binding is None or binding.code is None or bare(binding.code) != place.node:
@@ -120,14 +120,16 @@ class Reader:
         name, unknown_name = self._text(site, site.given_name, "the name")
         description, unknown_description = self._text(site, site.description, "the description")
         name = name or site.name or _UNNAMED
-        declaration = Declaration(name, span, False, is_tool=site.is_tool, description=description, strict=site.strict)
+        declaration = SourceDeclaration(
+            name, span, False, is_tool=site.is_tool, description=description, strict=site.strict
+        )
         schema = None
         try:
             schema = self._schema(site)
             if schema is None:
                 self._discard(site)
                 return
-            export = Export(schema, source)
+            export = ZodExport(schema, source)
             unchecked = export.unchecked.union(unknown_name, unknown_description)
             in_order = tuple(sorted(unchecked, key=lambda each: (each.line, each.label)))
             declaration = replace(declaration, schema=export.schema, spans=export.spans, unchecked=in_order)

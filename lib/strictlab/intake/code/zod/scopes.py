@@ -14,9 +14,9 @@ _INSIDE |= {"required_parameter": "pattern", "optional_parameter": "pattern"}
 
 
 @dataclass(eq=False)
-class Binding:
+class ZodBinding:
     name: Node
-    scope: "Scope"
+    scope: "ZodScope"
     code: Node | None = None
     """What gives its value. An import and a parameter have none."""
     key: str | None = None
@@ -28,12 +28,12 @@ class Binding:
 
 
 @dataclass(eq=False)
-class Scope:
-    outer: "Scope | None" = None
-    names: dict[str, Binding] = field(default_factory=dict)
+class ZodScope:
+    outer: "ZodScope | None" = None
+    names: dict[str, ZodBinding] = field(default_factory=dict)
 
-    def find(self, name: str) -> Binding | None:
-        scope: Scope | None = self
+    def find(self, name: str) -> ZodBinding | None:
+        scope: ZodScope | None = self
         while scope is not None:
             if name in scope.names:
                 return scope.names[name]
@@ -43,7 +43,7 @@ class Scope:
     def hide(self, pattern: Node) -> None:
         """Bind a pattern's names to values that are not known."""
         for name in _names_in(pattern):
-            self.names[word(name)] = Binding(name, self)
+            self.names[word(name)] = ZodBinding(name, self)
 
     def declare(self, statements: list[Node]) -> None:
         for each in statements:
@@ -52,7 +52,7 @@ class Scope:
                 self._import(statement)
             elif statement.type in _NAMED:
                 name = part(statement, "name")
-                self.names[word(name)] = Binding(name, self, statement)
+                self.names[word(name)] = ZodBinding(name, self, statement)
             elif statement.type in ("lexical_declaration", "variable_declaration"):
                 for declarator in parts(statement):
                     self._variable(declarator)
@@ -63,15 +63,15 @@ class Scope:
             return
         if pattern.type == "identifier":
             # A name that is declared twice has no one value.
-            self.names[word(pattern)] = Binding(pattern, self, None if word(pattern) in self.names else code)
+            self.names[word(pattern)] = ZodBinding(pattern, self, None if word(pattern) in self.names else code)
             return
         self.hide(pattern)
         for member in parts(pattern):
             if member.type == "shorthand_property_identifier_pattern":
-                self.names[word(member)] = Binding(member, self, code, word(member))
+                self.names[word(member)] = ZodBinding(member, self, code, word(member))
             elif member.type == "pair_pattern" and part(member, "value").type == "identifier":
                 name = part(member, "value")
-                self.names[word(name)] = Binding(name, self, code, word(part(member, "key")))
+                self.names[word(name)] = ZodBinding(name, self, code, word(part(member, "key")))
 
     def _import(self, statement: Node) -> None:
         is_zod = is_zod_module(word(statement.child_by_field_name("source")).strip("\"'"))
@@ -83,9 +83,11 @@ class Scope:
                 original = word(part(node, "name"))
                 # Frameworks pass Zod on under its usual name.
                 library = Library().member(original) if is_zod or original == "z" else None
-                self.names[word(name)] = Binding(name, self, library=library)
+                self.names[word(name)] = ZodBinding(name, self, library=library)
             elif node.type == "identifier":
-                self.names[word(node)] = Binding(node, self, library=Library() if is_zod or word(node) == "z" else None)
+                self.names[word(node)] = ZodBinding(
+                    node, self, library=Library() if is_zod or word(node) == "z" else None
+                )
             else:
                 pending.extend(parts(node))
 

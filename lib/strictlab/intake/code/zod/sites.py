@@ -7,8 +7,8 @@ from tree_sitter import Node
 
 from strictlab import limits
 from strictlab.intake.code.zod import builders
-from strictlab.intake.code.zod.scopes import Binding, Scope, is_zod_module
-from strictlab.intake.code.zod.survey import Place
+from strictlab.intake.code.zod.scopes import ZodBinding, ZodScope, is_zod_module
+from strictlab.intake.code.zod.survey import ScopedNode
 from strictlab.intake.code.zod.syntax import FUNCTIONS, bare, parts, word
 
 _TOOL_KEYS = ("inputSchema", "input_schema", "parameters", "paramsSchema", "args", "input")
@@ -32,7 +32,7 @@ _USES = set(
 
 @dataclass
 class Site:
-    place: Place
+    place: ScopedNode
     name: str
     code: Node
     """The expression for the schema."""
@@ -47,7 +47,7 @@ class Site:
     """A tool with no schema. `code` is then any part of its declaration."""
 
 
-def is_zod(node: Node, scope: Scope, depth: int = 0) -> bool:
+def is_zod(node: Node, scope: ZodScope, depth: int = 0) -> bool:
     """Whether an expression looks as if it builds a schema, even if its value cannot be known."""
     node, calls = bare(node), []
     if depth > limits.NESTING.maximum:
@@ -83,7 +83,7 @@ def is_zod(node: Node, scope: Scope, depth: int = 0) -> bool:
     return False
 
 
-def _holds_zod(binding: Binding, code: Node, depth: int) -> bool:
+def _holds_zod(binding: ZodBinding, code: Node, depth: int) -> bool:
     """Whether a constant is a schema, or a function that returns one."""
     if binding.looks_like_zod is None:
         binding.looks_like_zod = False
@@ -106,14 +106,14 @@ def members_of(node: Node) -> dict[str, Node]:
     return members
 
 
-def _written(node: Node, scope: Scope) -> Node:
+def _written(node: Node, scope: ZodScope) -> Node:
     """The code of a constant, in place of its name."""
     node = bare(node)
     binding = scope.find(word(node)) if node.type in _NAMES else None
     return bare(binding.code) if binding and binding.code else node
 
 
-def is_shape(node: Node, scope: Scope) -> bool:
+def is_shape(node: Node, scope: ZodScope) -> bool:
     """Whether this is an object of schemas, without `z.object` around it."""
     node = bare(node)
     binding = scope.find(word(node)) if node.type in _NAMES else None
@@ -136,7 +136,7 @@ def _unconverted(node: Node) -> Node:
     return node
 
 
-def sites_at(place: Place) -> Iterator[Site]:
+def sites_at(place: ScopedNode) -> Iterator[Site]:
     node = place.node
     if node.type == "variable_declarator":
         name, code = node.child_by_field_name("name"), node.child_by_field_name("value")
@@ -148,7 +148,7 @@ def sites_at(place: Place) -> Iterator[Site]:
         yield from _in_arguments(place)
 
 
-def _in_arguments(place: Place) -> Iterator[Site]:
+def _in_arguments(place: ScopedNode) -> Iterator[Site]:
     callee, arguments = _callee(place.node), parts(place.node.children[-1])
     if callee in _FORMATS and len(arguments) > 1:
         yield Site(place, place.name, arguments[0], given_name=arguments[1])
@@ -156,7 +156,7 @@ def _in_arguments(place: Place) -> Iterator[Site]:
         yield from _of_mcp_tool(place, *arguments[:-1])
 
 
-def _of_mcp_tool(place: Place, name: Node, *middle: Node) -> Iterator[Site]:
+def _of_mcp_tool(place: ScopedNode, name: Node, *middle: Node) -> Iterator[Site]:
     """MCP's `tool(name, description?, shape?, annotations?, handler)`."""
     description, is_named = None, _written(name, place.scope).type in _STRINGS
     if middle:
@@ -171,7 +171,7 @@ def _of_mcp_tool(place: Place, name: Node, *middle: Node) -> Iterator[Site]:
         yield replace(site, takes_nothing=True)
 
 
-def _in_options(place: Place) -> Iterator[Site]:
+def _in_options(place: ScopedNode) -> Iterator[Site]:
     members, scope = members_of(place.node), place.scope
     callee, name, whole = "", members.get("name") or members.get("id") or members.get("schemaName"), place
     if place.outer and place.outer.node.type == "arguments" and place.outer.outer:
@@ -221,7 +221,7 @@ def _in_options(place: Place) -> Iterator[Site]:
         )
 
 
-def _flag(callee: str, members: dict[str, Node], scope: Scope) -> bool | None:
+def _flag(callee: str, members: dict[str, Node], scope: ZodScope) -> bool | None:
     """A flag that only running the code would give may be true, so it counts as that."""
     if "strict" in members:
         return word(_written(members["strict"], scope)) != "false"

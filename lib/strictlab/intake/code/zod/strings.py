@@ -7,8 +7,8 @@ from importlib.resources import files
 from typing import Any
 
 from strictlab.intake.code.zod.javascript import regex
-from strictlab.intake.code.zod.syntax import Source
-from strictlab.intake.code.zod.values import Call, Regex, Type, Unknown, as_text, expect, schema_in
+from strictlab.intake.code.zod.syntax import ZodSource
+from strictlab.intake.code.zod.values import Regex, Type, Unknown, ZodCall, as_text, expect, schema_in
 
 # What Zod 4.7 (MIT licence) exports for each format without options. A test compares each with Zod's own.
 _PLAIN: dict[str, dict[str, str]] = json.loads(files(__package__).joinpath("formats.json").read_text("utf-8"))
@@ -49,7 +49,7 @@ def _escape(text: str) -> str:
     return regex(re.sub(r"[.*+?^${}()|[\]\\]", r"\\\g<0>", text)).source if text else ""
 
 
-def _plain(call: Call) -> dict[str, Any]:
+def _plain(call: ZodCall) -> dict[str, Any]:
     name = call.name.removeprefix("iso.")
     if name == "uuid" and call.option("version"):
         version = expect(call.option("version"), str).removeprefix("v")
@@ -69,7 +69,7 @@ def _clock(precision: Any, needs_seconds: bool = False) -> str:
     return _HOURS_AND_MINUTES + endings.get(expect(precision, int), rf":[0-5]\d\.\d{{{precision}}}")
 
 
-def _datetime(call: Call) -> dict[str, Any]:
+def _datetime(call: ZodCall) -> dict[str, Any]:
     precision = call.option("precision")
     zone = f"Z|([+-]{_HOURS_AND_MINUTES})" if call.option("offset") else "Z"
     time = f"{_clock(precision, needs_seconds=True)}(?:{zone})"
@@ -81,13 +81,13 @@ def _datetime(call: Call) -> dict[str, Any]:
     return {"format": "date-time"} | pattern
 
 
-def _includes(call: Call) -> dict[str, Any]:
+def _includes(call: ZodCall) -> dict[str, Any]:
     position = call.option("position", 1)
     start = "" if position is None else rf"^[\s\S]{{{as_text(position)},}}"
     return {"pattern": start + _escape(call.get(str))}
 
 
-def _hash(call: Call) -> dict[str, Any]:
+def _hash(call: ZodCall) -> dict[str, Any]:
     algorithm, encoding = call.get(str), expect(call.option("enc", 1) or "hex", str)
     if algorithm not in _HASH_BYTES:
         raise Unknown
@@ -101,14 +101,14 @@ def _hash(call: Call) -> dict[str, Any]:
     return {"format": f"{algorithm}_{encoding}", "pattern": expect(patterns.get(encoding), str)}
 
 
-FORMATS: dict[str, Callable[[Call], dict[str, Any]]] = {
+FORMATS: dict[str, Callable[[ZodCall], dict[str, Any]]] = {
     **dict.fromkeys(_PLAIN, _plain),
     "datetime": _datetime,
     "time": lambda call: {"pattern": f"^{_clock(call.option('precision'))}$"},
     "hash": _hash,
     "stringFormat": lambda call: {"format": call.get(str), "pattern": pattern_of(call.get(Regex, 1))},
 }
-PATTERNS: dict[str, Callable[[Call], dict[str, Any]]] = {
+PATTERNS: dict[str, Callable[[ZodCall], dict[str, Any]]] = {
     "regex": lambda call: {"pattern": pattern_of(call.get(Regex))},
     "includes": _includes,
     "startsWith": lambda call: {"pattern": f"^{_escape(call.get(str))}.*"},
@@ -118,7 +118,7 @@ PATTERNS: dict[str, Callable[[Call], dict[str, Any]]] = {
 }
 
 
-def template_part(piece: Any, source: Source) -> str:
+def template_part(piece: Any, source: ZodSource) -> str:
     """The pattern for one part of `z.templateLiteral`."""
     if not isinstance(piece, Type):
         return _escape(as_text(piece))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from strictlab import limits
-from strictlab.intake.code.zod.scopes import Scope
-from strictlab.intake.code.zod.syntax import FUNCTIONS, Source, bare, parts, word
+from strictlab.intake.code.zod.scopes import ZodScope
+from strictlab.intake.code.zod.syntax import FUNCTIONS, ZodSource, bare, parts, word
 
 _BLOCKS = {"program", "statement_block", "switch_case", "switch_default", "for_statement"}
 _BINDERS = FUNCTIONS | {"for_in_statement", "catch_clause", "generator_function", "generator_function_declaration"}
@@ -17,21 +17,21 @@ _NAMERS = {"variable_declarator": "name", "pair": "key", "public_field_definitio
 _NAMERS |= {"labeled_statement": "label", "function_declaration": "name"}
 
 
-class Place(NamedTuple):
+class ScopedNode(NamedTuple):
     node: Node
-    scope: Scope
+    scope: ZodScope
     name: str
     """Of the nearest constant or property around it."""
-    outer: "Place | None"
+    outer: "ScopedNode | None"
     is_broken: bool = False
     """Whether it is in, or right before, text that does not parse, so that part of it may be lost."""
 
 
-def survey(source: Source) -> tuple[list[Place], set[int]]:
+def survey(source: ZodSource) -> tuple[list[ScopedNode], set[int]]:
     """The places where a schema may be, in order, and the nodes that declare names whose values change."""
-    places: list[Place] = []
+    places: list[ScopedNode] = []
     changed: set[int] = set()
-    pending = [(Place(source.root, Scope(), "", None), 0)]
+    pending = [(ScopedNode(source.root, ZodScope(), "", None), 0)]
     while pending:
         place, scopes = pending.pop()
         node, scope = place.node, _scope_in(place.node, place.scope)
@@ -53,18 +53,18 @@ def survey(source: Source) -> tuple[list[Place], set[int]]:
         is_before_error = False
         for child in reversed(parts(node)):
             if child.named_child_count or child.is_error:
-                pending.append((Place(child, scope, name, place, is_before_error or node.is_error), scopes))
+                pending.append((ScopedNode(child, scope, name, place, is_before_error or node.is_error), scopes))
             is_before_error = child.is_error and word(child).startswith((".", "?."))
     return places, changed
 
 
-def _scope_in(node: Node, outer: Scope) -> Scope:
+def _scope_in(node: Node, outer: ZodScope) -> ZodScope:
     if node.type in _BLOCKS or node.is_error:
-        scope = Scope(outer)
+        scope = ZodScope(outer)
         scope.declare([each for each in parts(node) if not each.is_error])
         return scope
     if node.type in _BINDERS:
-        scope = Scope(outer)
+        scope = ZodScope(outer)
         for field in ("parameters", "parameter", "left"):
             for pattern in node.children_by_field_name(field):
                 scope.hide(pattern)
@@ -72,7 +72,7 @@ def _scope_in(node: Node, outer: Scope) -> Scope:
     return outer
 
 
-def _handed_over(node: Node, scope: Scope) -> Iterator[str]:
+def _handed_over(node: Node, scope: ZodScope) -> Iterator[str]:
     """A function whose result is thrown away is called for its effect, which may be on a list or an object."""
     if node.type != "expression_statement":
         return

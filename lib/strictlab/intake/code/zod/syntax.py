@@ -27,7 +27,7 @@ _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,5})\}|u([0-9a-fA-F]{4})|x([0-9a-fA
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
 
 
-class Source:
+class ZodSource:
     """A parsed text, and the count of the work done on it."""
 
     def __init__(self, text: str) -> None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from strictlab.errors import InputError
 from strictlab.intake.code.declarations import Unchecked
-from strictlab.intake.code.zod.syntax import Source
+from strictlab.intake.code.zod.syntax import ZodSource
 from strictlab.jsondata.spans import Span
 
 T = TypeVar("T")
@@ -66,7 +66,7 @@ class Library:
 
 
 @dataclass(frozen=True)
-class Function:
+class ZodFunction:
     apply: Callable[[list[Lazy]], Any]
 
 
@@ -100,10 +100,10 @@ class Type:
 
 
 @dataclass(frozen=True)
-class Call:
+class ZodCall:
     """One call, whose arguments are read on demand: an error message may be any code at all."""
 
-    source: Source
+    source: ZodSource
     name: str
     span: Span
     arguments: list[Lazy]
@@ -147,7 +147,7 @@ def expect(value: Any, kind: type[T]) -> T:
     return value
 
 
-def schema_in(lazy: Lazy, source: Source) -> Type:
+def schema_in(lazy: Lazy, source: ZodSource) -> Type:
     value = lazy.get()
     if not isinstance(value, Type):
         raise source.error(lazy.span, "This is not a Zod schema.", "Write a call such as `z.string()`.")
