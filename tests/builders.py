@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import strictlab as sl
+from strictlab.lint.findings import Severity
 from strictlab.workshop.samples import samples
 
 STRING, INTEGER, NUMBER, NULL = ({"type": name} for name in ("string", "integer", "number", "null"))
@@ -82,3 +83,8 @@ def step_budget(calls):
         yield
     finally:
         sys.setprofile(None)
+
+
+def refused_by(result, target):
+    """How many schemas of a checked set the target refuses."""
+    return sum(bool(each.fault or each.count(target, Severity.ERROR)) for each in result.schemas)

@@ -17,7 +17,7 @@ from strictlab.toolsets.reading import tools_of
 from strictlab.vendors import TARGETS, apis_for
 from strictlab.views.source import Source
 from strictlab.views.vendors import VendorOptions, vendors_view
-from tests.builders import INTEGER, NULL, STRING, closed, mapping
+from tests.builders import INTEGER, NULL, STRING, closed, mapping, refused_by
 
 ROUTES = [(target, api) for target in TARGETS for api in apis_for(target)]
 
@@ -44,7 +44,7 @@ def test_the_set_is_read_back_as_tools_in_order_and_passes_both_checkers(target,
     toolset = sl.adapt_tools(given, target, api=api)
     again = tools_of(json.dumps(toolset.tools))
     result = check_all(again, [target])
-    assert (result.refused_by(target), result.breaches(target), given) == (0, [], before)
+    assert (refused_by(result, target), result.breaches(target), given) == (0, [], before)
     assert [each.words["description"] for each in again] == [each["description"] for each in given]
     assert [each.name for each in again] == [each.sent_as for each in toolset.members]
     assert not any(violations(each.wire.schema, target) for each in toolset.members if each.is_strict)

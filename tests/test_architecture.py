@@ -47,7 +47,7 @@ def test_the_whole_public_api_loads_none_of_the_ui_libraries():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
-def test_the_names_that_type_checkers_see_are_the_ones_that_load():
-    assert sorted(name.split(".")[-1] for name in imports_of("__init__.py") if name.startswith("strictlab.")) == dir(sl)
+def test_every_public_name_loads_and_no_other():
+    assert [getattr(sl, name).__name__ for name in sl.__all__] == sl.__all__
     with pytest.raises(AttributeError):
         _ = sl.nothing

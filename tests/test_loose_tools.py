@@ -10,7 +10,7 @@ from strictlab.explaining.remaining import refused_next
 from strictlab.intake.subjects import read_subjects
 from strictlab.toolsets.checking import check_all, strict_needs
 from strictlab.vendors import MAIN_TARGETS, TARGETS
-from tests.builders import INTEGER, STRING, closed, mapping
+from tests.builders import INTEGER, STRING, closed, mapping, refused_by
 
 EVERYDAY = {
     "type": "object",
@@ -66,8 +66,8 @@ def test_gemini_has_no_flag_and_so_refuses_the_same_either_way():
 @pytest.mark.parametrize("wrap", [dict, lambda tool: {"type": "function", "function": tool}])
 def test_a_tools_own_flag_decides_unless_strict_mode_is_asked_for(flag, is_refused, wrap):
     tools = [wrap({"name": "get", "parameters": EVERYDAY, **flag})]
-    assert checked(tools, "openai").refused_by("openai") == is_refused
-    assert checked(tools, "openai", as_strict=True).refused_by("openai") == 1
+    assert refused_by(checked(tools, "openai"), "openai") == is_refused
+    assert refused_by(checked(tools, "openai", as_strict=True), "openai") == 1
 
 
 def test_a_flag_that_is_not_true_or_false_is_that_tools_fault():

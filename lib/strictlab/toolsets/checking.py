@@ -37,9 +37,6 @@ class SetCheck:
     budgets: dict[str, list[SharedUsage]]
     remarks: list[str]
 
-    def refused_by(self, target: str) -> int:
-        return sum(bool(each.fault or each.count(target, Severity.ERROR)) for each in self.schemas)
-
     def breaches(self, target: str) -> list[Finding]:
         """The limits that the schemas pass together."""
         return [shared.finding for shared in self.budgets.get(target, ()) if shared.finding]
