@@ -94,7 +94,6 @@ def edits(browser, url, empty_url):
         page.goto(empty_url)
         baseline = "an empty page", edit_seconds(page.locator("textarea"), str)
     refund = (inputs.REFUND / "schema.json").read_text()
-    log = (inputs.REFUND / "outputs.jsonl").read_text()
     large = inputs.schema_of_size(70_000)
 
     def opened(path):
@@ -104,6 +103,12 @@ def edits(browser, url, empty_url):
         properties = {marker: {"type": "string", "minLength": 1}} | large["properties"]
         return json.dumps({**large, "properties": properties})
 
+    def log_with(marker):
+        """The sample's log, with one more record in a group of its own."""
+        sample = samples()["refund"].workspace
+        first = json.loads(sample.outputs.splitlines()[0])
+        return sample.outputs + json.dumps(first | {sample.group_by: marker})
+
     def output_with(marker):
         return f'{{"order_id": "A-17", "action": "{marker}", "amount": 40}}'
 
@@ -111,7 +116,7 @@ def edits(browser, url, empty_url):
         ("Vendors", "", "schema", lambda marker: refund.replace('"note"', f'"{marker}"')),
         ("Decode", "decode", "intent", output_with),
         ("Gates", "gates", "output", output_with),
-        ("Gates, a log", "gates", "outputs", lambda m: log.replace("B-99", m).replace("120}", f'\\"{m}\\"}}')),
+        ("Gates, a log", "gates", "outputs", log_with),
         ("Versions", "versions", "next_schema", lambda marker: refund.replace('"ask"', f'"{marker}"')),
     ):
         page = opened(path)
