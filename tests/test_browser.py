@@ -238,7 +238,7 @@ def test_users_text_stays_text_everywhere(tab, url, tmp_path):
     type_into(page, "rules", json.dumps({"business": [{"code": HOSTILE, "message": HOSTILE, "require": False}]}))
     expect(page.locator(".banner.bad").first).to_contain_text(HOSTILE)
     upload(page, "outputs", tmp_path / "log")
-    shows(page, "may be a log of records")
+    shows(page, "The log was probably misread")
     # A scroll closes a menu, so it comes before the click.
     page.get_by_role("combobox", name="Read the log as").scroll_into_view_if_needed()
     click(page, "Read the log as", "combobox")

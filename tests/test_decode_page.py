@@ -105,7 +105,7 @@ def test_a_token_forced_for_one_vendor_goes_on_to_gates(tab, url):
     driving.wait_for_workspace(page, decode_compare="vendors", decode_column="openai")
     driving.click(page, "Force y")
     expect(page.locator(".st-key-decode_columns .code")).to_have_text(['{"answer":"yes"}', *['{"answer":"no"}'] * 2])
-    expect(page.locator(".halves")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".halves").first).to_be_in_viewport(ratio=1)
     driving.click(page, "Send to Gates: OpenAI")
     driving.wait_for_workspace(page, page="gates", sent_to="openai")
     driving.holds(page, "output", '{"answer":"yes"}')

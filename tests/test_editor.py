@@ -158,7 +158,7 @@ def test_text_typed_just_before_leaving_the_page_arrives(tab, url):
 
 def test_a_large_log_survives_a_reload(tab, url, tmp_path):
     (tmp_path / "log").write_text(refund_log(15_000))
-    page = tab(f"{url}/gates?sample=invoice&step=3")
+    page = tab(f"{url}/gates?sample=refund&step=3")
     upload(page, "outputs", tmp_path / "log")
     shows(page, "MB is loaded")
     wait_until(lambda: draft(page).outputs == "")

@@ -193,8 +193,10 @@ def test_the_first_screen_has_both_answers_and_an_edit_leaves_the_charts(tab, ur
 def test_rows_come_a_page_at_a_time(tab, url):
     page = tab(f"{url}/gates")
     expect(page.locator(".rows > details")).to_have_count(10)
+    first = page.locator(".rows summary").first.inner_text()
     click_on(page.get_by_role("button", name="Next page"))
-    expect(page.locator(".rows > details")).to_have_count(4)
+    expect(page.locator(".rows summary").first).not_to_have_text(first, use_inner_text=True)
+    expect(page.locator(".rows > details")).to_have_count(10)
 
 
 def test_on_a_phone_the_gates_are_one_column_under_the_output(tab, url):

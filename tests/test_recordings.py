@@ -5,13 +5,16 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
+from strictlab.ui.share import MAX_QR_CHARACTERS
 
 from scripts.recording import logs, shapes
 from scripts.recording.common import ROOT, resumed
+from strictlab.errors import InputError
 from strictlab.views.decode import three_modes
 from strictlab.views.log import log_view
 from strictlab.views.real import recorded_run
 from strictlab.views.source import Source
+from strictlab.workshop import links
 from strictlab.workshop.samples import samples
 from strictlab.workshop.workspace import target_or_none
 from tests.app_testing import opened, paste, text_of
@@ -60,3 +63,12 @@ def test_the_published_scores_are_those_of_the_recorded_answers():
     scores, published = shapes.scores(), (ROOT / "docs/real-model.md").read_text(encoding="utf-8").lower()
     for form in shapes.FORMS:
         assert f"| {form} | {scores[form, 'plain']} | {scores[form, 'reshaped']} |".lower() in published
+
+
+def test_a_link_names_a_recorded_log_and_a_file_holds_it():
+    workspace = replace(samples()["refund"].workspace, output="{}")
+    token = links.to_token(workspace)
+    assert (len(token) < MAX_QR_CHARACTERS, links.from_token(token)) == (True, workspace)
+    assert json.loads(links.to_file(workspace))["workspace"]["outputs"] == workspace.outputs
+    with pytest.raises(InputError, match="no recorded log"):
+        links.from_file('{"strictlab": 1, "workspace": {}, "log_of": "other"}')

@@ -12,7 +12,7 @@ from strictlab import limits
 from strictlab.errors import InputError
 from strictlab.jsondata import syntax
 from strictlab.jsondata.values import plain, show, to_json
-from strictlab.workshop.samples import is_sample_log, short_query
+from strictlab.workshop.samples import is_sample_log, recorded_logs, short_query
 from strictlab.workshop.workspace import Workspace
 
 FORMAT = 1
@@ -25,6 +25,14 @@ def to_file(workspace: Workspace) -> str:
     return to_json({"strictlab": FORMAT, "workspace": workspace.stored()})
 
 
+def _for_link(workspace: Workspace) -> str:
+    """A recorded log goes by its sample's name, since it alone is too long for a QR code or a chat message."""
+    for name, log in recorded_logs().items():
+        if workspace.outputs == log:
+            return to_json({"strictlab": FORMAT, "workspace": replace(workspace, outputs="").stored(), "log_of": name})
+    return to_file(workspace)
+
+
 def from_file(text: str) -> Workspace:
     data = syntax.parse_or(text, None)
     if not isinstance(data, dict) or "strictlab" not in data or not isinstance(data.get("workspace"), dict):
@@ -32,6 +40,11 @@ def from_file(text: str) -> Workspace:
     if data["strictlab"] != FORMAT:
         raise InputError(f"This workspace has format {show(data['strictlab'])}.", "Open it in a newer Strictlab.")
     workspace = Workspace().with_fields(plain(data["workspace"]))
+    if "log_of" in data:
+        log = recorded_logs().get(str(data["log_of"]))
+        if log is None:
+            raise InputError(f"This server has no recorded log for {show(data['log_of'])}.", _DAMAGED[1])
+        workspace = replace(workspace, outputs=log)
     if "example_for_log" in data["workspace"]:
         return workspace
     # Where the switch is not stored, it starts as it would on the page.
@@ -39,7 +52,7 @@ def from_file(text: str) -> Workspace:
 
 
 def to_token(workspace: Workspace) -> str:
-    return base64.urlsafe_b64encode(zlib.compress(to_file(workspace).encode())).decode().rstrip("=")
+    return base64.urlsafe_b64encode(zlib.compress(_for_link(workspace).encode())).decode().rstrip("=")
 
 
 def from_token(token: str) -> Workspace:

@@ -84,6 +84,10 @@ def for_new_log(workspace: Workspace, old_log: str) -> Workspace:
     return replace(workspace, example_for_log=False, group_by="", layout=layout, log_notes=())
 
 
+def recorded_logs() -> dict[str, str]:
+    return {name: sample.workspace.outputs for name, sample in samples().items() if "log" in sample.recordings}
+
+
 def is_sample_log(log: str) -> bool:
     return any(_is_edit(log, sample.workspace.outputs) for sample in samples().values())
 
