@@ -243,7 +243,7 @@ def test_users_text_stays_text_everywhere(tab, url, tmp_path):
     page.get_by_role("combobox", name="Read the log as").scroll_into_view_if_needed()
     click(page, "Read the log as", "combobox")
     page.get_by_role("option", name="records").click()
-    assert_literal(page.locator(".st-key-by_model svg text"))
+    assert_literal(page.locator(".st-key-by_tool svg text"))
     assert_literal(page.locator(".rows summary"))
     # Streamlit's tables, a chart's among them, export cells that a spreadsheet would run.
     expect(page.locator('[data-testid=stDataFrame], button[aria-label="Show data"]')).to_have_count(0)

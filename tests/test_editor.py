@@ -163,6 +163,7 @@ def test_a_large_log_survives_a_reload(tab, url, tmp_path):
     shows(page, "MB is loaded")
     wait_until(lambda: draft(page).outputs == "")
     page.reload()
+    click(page, "Use this reading")
     shows(page, "of 15,000 pass")
 
 

@@ -7,6 +7,7 @@ import os
 import random
 import shutil
 import subprocess
+import sys
 import tracemalloc
 from collections import Counter
 from datetime import UTC, datetime, timedelta
@@ -322,3 +323,39 @@ def test_records_with_no_model_are_shown_and_a_stray_space_makes_no_group():
     grouping = view_of(records).summary.grouping
     assert {each.label: each.records for each in grouping.groups} == {"a": 2, "b": 1, "(no value)": 1}
     assert grouping.findings[-1] == "The comparison leaves out 1 record with no model."
+
+
+def test_groups_are_also_compared_on_what_was_expected(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    answers = [("careful", "spam")] * 50 + [("careful", "junk")] * 10 + [("bold", "spam")] * 30 + [("bold", "ham")] * 30
+    records = [{"v": v, "output": json.dumps({"label": label}), "expected": {"label": "spam"}} for v, label in answers]
+    (tmp_path / "log").write_text("\n".join(map(json.dumps, records)))
+    (tmp_path / "s.json").write_text(json.dumps(closed(label={"enum": ["spam", "ham"]})))
+    main(["gate", "s.json", "log", "--as", "records", "--by", "v"])
+    out = " ".join(capsys.readouterr().out.split())
+    assert "bold passes more often than careful: 100% against 83.3%" in out
+    assert "careful is as expected more often than bold: 83.3% against 50%" in out
+
+
+def test_a_table_with_fenced_cells_and_names_of_its_own_gets_the_flags(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    with open("log.csv", "w", newline="") as file:
+        csv.writer(file).writerows([["Key", "Model Answer"], *[["spam", '```json\n{"label": "spam"}\n```']] * 9])
+    (tmp_path / "s.json").write_text(json.dumps(closed(label=STRING)))
+    assert main(["gate", "s.json", "log.csv", "--as", "records"]) == 2
+    assert "'output=Model Answer'" in capsys.readouterr().err
+    flags = ["--column", "output=Model Answer", "--column", "expected=Key", "--repair"]
+    main(["gate", "s.json", "log.csv", "--as", "records", *flags])
+    assert "stands for the whole output" in "".join(capsys.readouterr())
+
+
+def test_gate_runs_an_imported_class_with_its_validators(tmp_path):
+    (tmp_path / "shop.py").write_text(
+        "from pydantic import BaseModel, field_validator\nprint('noise')\n"
+        "class Order(BaseModel):\n    n: int\n"
+        "    @field_validator('n')\n    def even(cls, n):\n        assert n % 2 == 0\n        return n\n"
+    )
+    (tmp_path / "log").write_text('{"n": 2}\n{"n": 3}\n')
+    code = "from strictlab.cli import main; main('gate shop:Order log --min-pass-rate 0.5'.split())"
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert ("1 of 2" in done.stderr, "noise" in done.stdout) == (True, False)

@@ -5,11 +5,11 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from strictlab.ui.share import MAX_QR_CHARACTERS
 
 from scripts.recording import logs, shapes
 from scripts.recording.common import ROOT, resumed
 from strictlab.errors import InputError
+from strictlab.ui.share import MAX_QR_CHARACTERS
 from strictlab.views.decode import three_modes
 from strictlab.views.log import log_view
 from strictlab.views.real import recorded_run

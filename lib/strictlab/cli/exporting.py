@@ -1,8 +1,9 @@
-"""The process that imports a user's class. It answers in JSON, with the schema and its places or with an error."""
+"""Import a user's class. Run as a process, it answers in JSON, with the schema and its places or with an error."""
 
 import json
 import os
 import sys
+from contextlib import redirect_stdout
 from functools import reduce
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
@@ -27,6 +28,13 @@ def answer_for(where: str, name: str) -> dict[str, Json]:
         return {"error": [error.reason, error.remedy]}
     file = getattr(module, "__file__", None) or where
     return {"schema": exported.schema, "places": {"": (file, None)} | places_in(exported)}
+
+
+def class_at(reference: str) -> object:
+    """The class itself, in this process, so that its validators can run."""
+    where, _, name = reference.rpartition(":")
+    with redirect_stdout(sys.stderr):
+        return _member(_module(where), where, name)
 
 
 def _module(where: str) -> ModuleType:

@@ -14,6 +14,8 @@ from typing import IO
 
 from strictlab import limits
 from strictlab.adapting.adaptation import read_sent_to
+from strictlab.cli.exporting import class_at
+from strictlab.cli.importing import names_a_class
 from strictlab.cli.terminal import FAILED, FINE, named, names_of, opened, opened_bytes, say
 from strictlab.cli.verdicts import print_json, print_text
 from strictlab.errors import InputError
@@ -83,17 +85,7 @@ def _options(arguments: Namespace) -> LogOptions:
 
 
 def _contract(arguments: Namespace) -> Contract:
-    with opened(arguments.schema) as file:
-        subjects = read_subjects(file.read(limits.SCHEMA_SIZE.maximum + 1), with_parts=arguments.name is not None)
-        chosen = named(subjects, arguments.name)
-    make: Callable[[str | None], Contract]
-    if len(chosen) == 1:
-        make = partial(contract_for_one, chosen[0], subjects)
-    elif arguments.name is None and is_tool_list(subjects):
-        make = partial(Contract, subjects)
-    else:
-        reason = f"{arguments.schema} holds {len(chosen)} schemas, so choose one with --name."
-        raise InputError(reason, names_of(chosen))
+    make = _maker(arguments)
     if arguments.rules is None:
         return make(None)
     with opened(arguments.rules) as file:
@@ -101,6 +93,22 @@ def _contract(arguments: Namespace) -> Contract:
         if not contract.rules.gates:
             raise InputError("This file has no rules.", "Leave --rules out to run only gates 1 and 2.")
     return contract
+
+
+def _maker(arguments: Namespace) -> Callable[[str | None], Contract]:
+    """What makes the contract, given the rules."""
+    if names_a_class(arguments.schema):
+        if arguments.name is not None:
+            raise InputError("--name picks a schema in a file.", "Leave it out, since the class is already named.")
+        return partial(Contract, class_at(arguments.schema))
+    with opened(arguments.schema) as file:
+        subjects = read_subjects(file.read(limits.SCHEMA_SIZE.maximum + 1), with_parts=arguments.name is not None)
+        chosen = named(subjects, arguments.name)
+    if len(chosen) == 1:
+        return partial(contract_for_one, chosen[0], subjects)
+    if arguments.name is None and is_tool_list(subjects):
+        return partial(Contract, subjects)
+    raise InputError(f"{arguments.schema} holds {len(chosen)} schemas, so choose one with --name.", names_of(chosen))
 
 
 @contextmanager

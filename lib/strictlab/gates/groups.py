@@ -44,12 +44,16 @@ def largest(counts: Mapping[str, Counter[str]]) -> dict[str, Counter[str]]:
     return kept | {OTHERS: rest} if rest else kept
 
 
-def grouping_of(by: str, counts: Mapping[str, Counter[str]]) -> Grouping:
+def grouping_of(by: str, counts: Mapping[str, Counter[str]], agreed: Mapping[str, Counter[bool]] = {}) -> Grouping:
+    """`agreed` counts, for each group, the records that did and did not give what was expected."""
     groups = groups_of(largest(counts))
     compared = [each for each in groups if each.label not in (OTHERS, NO_VALUE)]
     if len(compared) < 2:
         return Grouping(by, groups, [f"There is nothing to compare, since {clip(by)} has fewer than two values."])
-    findings = [_about_passing(compared)]
+    findings = [_about_passing(compared, "passes more often than", "pass equally often")]
+    graded = [_graded(each.label, agreed[each.label]) for each in compared if each.label in agreed]
+    if len(graded) > 1:
+        findings.append(_about_passing(graded, "is as expected more often than", "are as expected equally often"))
     layers = [stage for stage in groups[0].rates if stage != PASSED]
     # With one layer, its failures are the pass rate said again.
     if len(layers) == 1:
@@ -64,14 +68,19 @@ def grouping_of(by: str, counts: Mapping[str, Counter[str]]) -> Grouping:
     return Grouping(by, groups, findings)
 
 
-def _about_passing(groups: list[Group]) -> str:
+def _graded(label: str, agreed: Counter[bool]) -> Group:
+    """The group's records that have an expected value, where to pass is to agree with it."""
+    return Group(label, agreed.total(), {PASSED: rate(agreed[True], agreed.total())})
+
+
+def _about_passing(groups: list[Group], more: str, equally: str) -> str:
     p, better, worse = _clearest_gap(groups, PASSED)
     if len({each.rates[PASSED].share for each in groups}) == 1:
-        return f"The groups pass equally often: {percent(better.rates[PASSED].share)}."
-    gap = _gap(better, worse, PASSED, "passes more often than")
+        return f"The groups {equally}: {percent(better.rates[PASSED].share)}."
+    gap = _gap(better, worse, PASSED, more)
     if p < LEVEL:
         return f"{gap}. That is unlikely to be chance ({p_text(p)})."
-    others = ", as could every other gap in passing" if len(groups) > 2 else ""
+    others = ", as could every other such gap" if len(groups) > 2 else ""
     return f"{gap}, but with this many records that could be chance ({p_text(p)}){others}."
 
 

@@ -1,6 +1,6 @@
 """Figures for a log. Authorization is counted apart: a stop there is policy at work, not a bad output."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -67,7 +67,7 @@ class Tally:
         self._requests = Requests()
         self._scores = Scores()
         self._timeline = Timeline()
-        self._agreed = Counter[bool]()
+        self._agreed = defaultdict[str, Counter[bool]](Counter)
         self._repaired = 0
         self._with_example = 0
         self._unread_fields: dict[str, str | None] = {}
@@ -92,6 +92,9 @@ class Tally:
         bars = [("stage", stage, "")]
         for kind, at, label in self._bars_of(row, stage):
             bars.append((kind, at, self._charts[kind].add(at, label)))
+        if report and record.expected is not None:
+            group = next(label for kind, _, label in bars if kind == "group")
+            self._agreed[group][bool(row.agrees)] += 1
         return bars
 
     def _bars_of(self, row: Row, stage: str) -> list[Bar]:
@@ -109,7 +112,6 @@ class Tally:
             bars += {("cause", stage, problem.code) for problem in report.problems}
             bars += {("field", stage, prefix + problem.field) for problem in report.problems if problem.path}
         if record.expected is not None:
-            self._agreed[bool(row.agrees)] += 1
             bars += [("field", EXPECTED, field) for field in self._scores.add(row.grades, prefix)]
         return bars
 
@@ -120,12 +122,13 @@ class Tally:
 
     def _grouping(self) -> Grouping | None:
         is_wanted = any(self._stages.values()) if self._by else len(self._charts["model"].by_label) > 1
-        return grouping_of(self._by or "model", self._charts["group"].by_label) if is_wanted else None
+        return grouping_of(self._by or "model", self._charts["group"].by_label, self._agreed) if is_wanted else None
 
     @cached_property
     def summary(self) -> Summary:
         """Ends the counting."""
         outcomes, charts = self._requests.outcomes(), self._charts
+        agreed = sum(self._agreed.values(), Counter[bool]())
         return Summary(
             records=sum(self._stages.values()),
             stages=self._stages,
@@ -143,8 +146,8 @@ class Tally:
             stopped_at_authorization=self._stages[Gate.AUTHORIZATION],
             duplicates=charts["cause"].by_label.get("duplicate", Counter())[Gate.AUTHORIZATION],
             repaired=self._repaired,
-            with_expected=self._agreed.total(),
-            agreement=_share(self._agreed[True], self._agreed.total()),
+            with_expected=agreed.total(),
+            agreement=_share(agreed[True], agreed.total()),
             with_example=self._with_example,
             unread_fields=self._unread_fields,
             grouping=self._grouping(),
@@ -164,6 +167,8 @@ def notices(summary: Summary, withholds_example: bool) -> list[str]:
         found.append(f"The rules' example stood in for {summary.with_example:,} of {count(summary.records, 'record')}.")
     if withholds_example:
         found.append("The log has facts or principals of its own, so those of the rules' example were not used.")
+    if any(not each.field and not each.right for each in summary.accuracy):
+        found.append('An expected value stands for the whole output. For one field, write it as {"label": "spam"}.')
     slips = [(name, meant) for name, meant in summary.unread_fields.items() if meant]
     found += [f"{show(name)} was not read. If it is {meant}, map it with {meant}={name}." for name, meant in slips[:20]]
     if others := [show(name) for name, meant in summary.unread_fields.items() if not meant]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from io import StringIO
-from itertools import chain, islice, starmap
+from itertools import accumulate, chain, islice, starmap
 from typing import NamedTuple, TextIO
 
 from jiter import from_json
@@ -74,7 +74,10 @@ def _is_table(head: str, columns: Columns) -> bool:
     lines = head.lstrip().splitlines()[:HEADER_SEARCH] or [""]
     if lines[0].startswith(("{", "[")):
         return False
-    return find_header(head.splitlines(), columns) is not None or not any(line.startswith("{") for line in lines)
+    # A line that follows an odd number of quotes is inside a cell.
+    quotes_before = accumulate((line.count('"') for line in lines), initial=0)
+    has_records = any(line.startswith("{") and n % 2 == 0 for line, n in zip(lines, quotes_before, strict=False))
+    return not has_records or find_header(head.splitlines(), columns) is not None
 
 
 def _has_answer(data: Json, columns: Columns) -> bool:

@@ -39,7 +39,7 @@ def _link() -> None:
     else:
         st.code(link, language=None)
         if links.is_local(link):
-            detail = "Nobody else can open it as it is. The part after the port works on any Strictlab server."
+            detail = "Nobody else can open it as it is. The part after the port works on any server with these samples."
             markup.show(markup.banner("warn", "This link points at your own computer", detail))
         if "#" in link:
             markup.show(
