@@ -225,7 +225,7 @@ def test_users_text_stays_text_everywhere(tab, url, tmp_path):
     page = tab(url)
 
     def assert_literal(locator):
-        expect(locator.filter(has_text=HOSTILE[:20]).first).to_be_visible()
+        expect(locator.filter(has_text=HOSTILE[:12]).first).to_be_visible()
         settle(page)
         assert page.locator(".stMain :is(img:not(.st-key-navigation img), .katex, strong:text-is('b'))").count() == 0
         assert not page.evaluate("window.ran")

@@ -65,7 +65,7 @@ class Fit:
         ranked = []
         for field in fields_in(sample):
             words = [word.lower() for word in _WORDS.findall(field.path)]
-            is_hopeless = field.is_short and self.form.kinds <= {"object", "array"}
+            is_hopeless = field.is_short and "{" not in field.example and self.form.kinds <= {"object", "array"}
             if is_hopeless or not _OTHER_WORDS.isdisjoint(words) or _is_in_a_list_of_records(field.path, sample):
                 continue
             values = [finder.get(field.path) for finder in finders]
