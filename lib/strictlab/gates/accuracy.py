@@ -15,6 +15,7 @@ from strictlab.schema.shapes import Literals, Scalar, Shape
 MISSING = object()
 """Stands for a field that the output lacks, or for all of an output that could not be parsed."""
 _CONFUSIONS_SHOWN = 5
+WHOLE = "(root)"
 
 
 class Grade(NamedTuple):
@@ -75,7 +76,7 @@ class Scores:
         """Gives the fields that are wrong. In a list, one wrong item makes the record's field wrong."""
         are_right: dict[str, bool] = {}
         for grade in found:
-            field = prefix + (grade.field or "(root)")
+            field = prefix + (grade.field or WHOLE)
             field = field if field in self._totals or len(self._totals) < MAX_LABELS else OTHERS
             are_right[field] = grade.is_right and are_right.get(field, True)
             if grade.confusion:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from strictlab.gates.accuracy import FieldAccuracy, Scores
+from strictlab.gates.accuracy import WHOLE, FieldAccuracy, Scores
 from strictlab.gates.attempts import Requests
 from strictlab.gates.batch import Row
 from strictlab.gates.groups import NO_VALUE, Grouping, grouping_of
@@ -167,7 +167,7 @@ def notices(summary: Summary, withholds_example: bool) -> list[str]:
         found.append(f"The rules' example stood in for {summary.with_example:,} of {count(summary.records, 'record')}.")
     if withholds_example:
         found.append("The log has facts or principals of its own, so those of the rules' example were not used.")
-    if any(not each.field and not each.right for each in summary.accuracy):
+    if any(each.field == WHOLE and not each.right for each in summary.accuracy):
         found.append('An expected value stands for the whole output. For one field, write it as {"label": "spam"}.')
     slips = [(name, meant) for name, meant in summary.unread_fields.items() if meant]
     found += [f"{show(name)} was not read. If it is {meant}, map it with {meant}={name}." for name, meant in slips[:20]]
