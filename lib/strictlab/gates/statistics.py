@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 LEVEL = 0.05
 """The risk of calling chance a difference, and of an interval that misses the true rate."""
-_ROUNDING = 1e-7
-"""Two chances whose logarithms are this close are the same chance."""
 
 
 @dataclass(frozen=True)
@@ -37,27 +35,19 @@ def rate(count: int, total: int) -> Rate:
 
 def p_value(one: Rate, other: Rate) -> float:
     """Fisher's exact test: how often chance alone would give a gap as wide as this."""
-    # SciPy's own test is in scipy.stats, which takes longer to load than 100,000 outputs take to judge.
+    # Imported late: scipy.stats is slower still to load, and only a comparison needs it.
     import numpy
-    from scipy.special import gammaln
+    from scipy.stats import fisher_exact
 
     if one.share == other.share:
         return 1.0
-    both = one.count + other.count
-    least = max(0, both - other.total)
-    # Each way to share the counted records between the two groups, and its chance up to a common factor.
-    ours = numpy.arange(least, min(both, one.total) + 1)
-    cells = numpy.array([ours, one.total - ours, both - ours, other.total - both + ours])
-    logs = -gammaln(cells + 1).sum(axis=0)
-    chances = numpy.exp(logs - logs.max())
-    is_as_rare = logs <= logs[one.count - least] + _ROUNDING
-    return float(chances[is_as_rare].sum() / chances.sum())
+    return float(fisher_exact(numpy.array([[each.count, each.total - each.count] for each in (one, other)])).pvalue)
 
 
 def p_text(p: float) -> str:
-    # Rounded up, so that a value which is over the level never looks as if it were under.
     if p > 0.99:
         return "p > 0.99"
+    # Rounded up, so that a value which is over the level never looks as if it were under.
     return "p < 0.001" if p < 0.001 else f"p = {math.ceil(1000 * p - 1e-9) / 1000:g}"
 
 
