@@ -4,7 +4,7 @@ import pytest
 
 import strictlab as sl
 from strictlab import limits
-from strictlab.intake.subjects import read_subjects
+from strictlab.intake.schemas import read_subjects
 from tests.builders import INTEGER, STRING, closed
 
 A, B = closed(a=STRING), closed(b=INTEGER)

@@ -7,7 +7,7 @@ import pytest
 import strictlab as sl
 from strictlab.explaining.faults import suspects_in
 from strictlab.explaining.remaining import refused_next
-from strictlab.intake.subjects import read_subjects
+from strictlab.intake.schemas import read_subjects
 from strictlab.toolsets.checking import check_all, strict_needs
 from strictlab.vendors import MAIN_TARGETS, TARGETS
 from tests.builders import INTEGER, STRING, closed, mapping, refused_by

@@ -34,10 +34,12 @@ both_unchecked = pytest.mark.parametrize("source", [VALIDATED, REFINED], ids=["P
     [
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: f"Here is mine:\n\n```\n{text}```\n\nWhy is it refused?",
+        lambda text: f"Mine:\n~~~\n{text}~~~\nWhy?",
+        lambda text: f"Mine:\n````code\n{text}````\nWhy?",
         lambda text: "".join(f"    {line}\n" for line in text.splitlines()),
         lambda text: text.replace("  ", "\u00a0\u00a0"),
     ],
-    ids=["Windows", "fenced", "indented", "from a web page"],
+    ids=["Windows", "fenced", "tildes", "long fence", "indented", "from a web page"],
 )
 def test_source_as_people_save_it_gives_the_same_schema(source, saved):
     [clean], [found] = sl.read_schemas(source), sl.read_schemas(saved(source))
@@ -51,6 +53,13 @@ def test_a_schema_that_quotes_code_is_still_data(source, as_yaml):
     if as_yaml:
         text = "type: string\ndescription: |\n" + "".join(f"  {line}\n" for line in source.splitlines())
     assert sl.read_schemas(text)[0].schema == {"type": "string", "description": source}
+
+
+@both
+def test_code_in_a_fence_that_is_never_closed_is_not_dropped(source):
+    with pytest.raises(sl.InputError, match="never closed") as raised:
+        sl.read_schemas(f"```\n{source}```\nAnd:\n```\n{source.replace('Stop', 'Trip')}")
+    assert raised.value.line == source.count("\n") + 4
 
 
 @both
@@ -163,9 +172,11 @@ def test_fields_without_their_class_are_named_as_pydantic():
 
 def test_schemas_of_one_name_can_be_told_apart():
     source = "".join(f"function {name}() {{ const schema = z.object({{ {name}: z.string() }}); }}\n" for name in "ab")
+    source += "const schema_2 = z.object({ c: z.string() });"
     assert [(each.name, each.schema["required"]) for each in sl.read_schemas(source)] == [
         ("schema", ["a"]),
         ("schema_2", ["b"]),
+        ("schema_2_2", ["c"]),
     ]
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from strictlab.cli import main
 from strictlab.intake import relaxed
-from strictlab.intake.subjects import read_subjects
+from strictlab.intake.schemas import read_subjects
 from tests.builders import STRING, closed
 
 SCHEMA = {"title": "é😀 # // }", "properties": {"a/b": {"enum": ["x", "y"], "minLength": 12}}}

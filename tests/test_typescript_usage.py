@@ -134,6 +134,10 @@ def test_a_target_with_no_provider_gets_the_module_and_the_reason():
     assert "no provider" in file.caption
 
 
+def test_a_constant_is_used_even_when_its_source_is_in_a_fence():
+    assert shown(f"Mine:\n```ts\n{ZOD}```\n", "openai").files == shown(ZOD, "openai").files
+
+
 def test_refinements_that_the_program_cannot_reach_are_mentioned():
     program = shown("z.object({ a: z.string().refine(f) })", "openai").files[1]
     assert "z.fromJSONSchema" in program.text

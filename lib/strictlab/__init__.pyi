@@ -17,8 +17,8 @@ from .gates.recovery import extract as extract
 from .gates.report import Problem as Problem
 from .gates.report import Report as Report
 from .intake.replies import read_replies as read_replies
-from .intake.schemas import NamedSchema as NamedSchema
 from .intake.schemas import read_schemas as read_schemas
+from .intake.subjects import NamedSchema as NamedSchema
 from .jsondata.values import to_json as to_json
 from .lint.checker import check as check
 from .lint.findings import Finding as Finding

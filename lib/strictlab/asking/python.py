@@ -37,7 +37,7 @@ def program_for(subject: Subject, wire: Adaptation) -> str:
     options: dict[str, Json] = {"keep_shape": wire.keep_shape}
     if wire.tool:
         schema = f"sl.Contract({schema}, tool={_literal(subject.name)})"
-    elif subject.located.wrapper:
+    elif subject.wrapper:
         options["name"] = subject.name
     description = subject.words.get("description")
     options |= {"description": wire.tool and description}

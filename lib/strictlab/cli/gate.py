@@ -30,7 +30,7 @@ from strictlab.intake.columns import column_names
 from strictlab.intake.fields import listed
 from strictlab.intake.files import LogFile, log_file
 from strictlab.intake.logs import Layout, Log
-from strictlab.intake.subjects import read_subjects
+from strictlab.intake.schemas import read_subjects
 from strictlab.intake.text import checked_encoding
 from strictlab.toolsets.reading import is_tool_list
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from strictlab.errors import InputError
 from strictlab.intake.code.declarations import SourceDeclaration
 from strictlab.intake.code.languages import PYDANTIC
-from strictlab.intake.code.placing import laid_out
-from strictlab.intake.schemas import Located, NamedSchema
+from strictlab.intake.code.placing import subjects_of
+from strictlab.intake.subjects import Subject
 from strictlab.jsondata import pointers
 from strictlab.jsondata.spans import Lines, Span
 from strictlab.jsondata.values import Json
@@ -26,7 +26,7 @@ class FileLine(NamedTuple):
 
 
 class Imported(NamedTuple):
-    located: Located
+    subject: Subject
     places: dict[str, FileLine]
     """By pointer into the schema. The root always has one."""
 
@@ -45,11 +45,10 @@ def imported(reference: str) -> Imported:
     answer = _exported(module, name)
     if "error" in answer:
         raise InputError(*answer["error"])
-    name = name.rpartition(".")[2]
-    parsed, [found] = laid_out([SourceDeclaration(name, Span(0, 0, 0), answer["schema"])], Lines(""), _READ_AS)
-    named = NamedSchema(name, found.schema, False, _READ_AS, found.place.pointer)
+    declaration = SourceDeclaration(name.rpartition(".")[2], Span(0, 0, 0), answer["schema"])
+    [subject] = subjects_of([declaration], Lines(""), _READ_AS, PYDANTIC.name)
     places = {pointer: FileLine(*place) for pointer, place in answer["places"].items()}
-    return Imported(Located(named, parsed, _READ_AS, found, PYDANTIC.name), places)
+    return Imported(subject, places)
 
 
 def _exported(module: str, name: str) -> dict[str, Json]:

@@ -107,7 +107,8 @@ def _read(path: str, options: CheckOptions) -> tuple[list[Subject], Imported | N
         return subjects_in(path, options.name, as_tool=options.as_tool, as_strict=options.as_strict), None
     with blamed_on(path):
         source = imported(path)
-        return named([Subject(source.located, options.as_tool, options.as_strict)], options.name), source
+        subject = replace(source.subject, as_tool=options.as_tool, as_strict=options.as_strict)
+        return named([subject], options.name), source
 
 
 def _place_of(finding: Finding, subject: Subject, path: str, source: Imported | None) -> FileLine:

@@ -10,7 +10,8 @@ from typing import BinaryIO, TextIO
 
 from strictlab import limits
 from strictlab.errors import InputError, StrictlabError
-from strictlab.intake.subjects import Subject, read_subjects
+from strictlab.intake.schemas import read_subjects
+from strictlab.intake.subjects import Subject
 from strictlab.intake.text import assumption, decode, encoding_of
 from strictlab.jsondata.values import Json, clip, to_json
 

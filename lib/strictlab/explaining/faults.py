@@ -114,7 +114,7 @@ def of_finding(diagnosis: Diagnosis, finding: Finding) -> Diagnosis:
 
 
 def suspects_in(text: str) -> list[Suspect]:
-    subjects = [Subject(located) for located in parse_schemas(text)]
+    subjects = parse_schemas(text)
     repeats = cache(partial(repeats_in, subjects))
     return [Suspect(subject, position, repeats) for position, subject in enumerate(subjects)]
 

@@ -1,7 +1,7 @@
-"""Take the data out of a Markdown text, and make sure that only prose is left behind."""
+"""Take the data or the code out of a Markdown text."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from strictlab.errors import InputError
@@ -29,13 +29,11 @@ class Fenced(NamedTuple):
 
 
 def fenced_blocks(text: str, keys: Collection[str]) -> list[Fenced]:
-    """`keys` are those of the data, by which a line of it is told from prose."""
+    """Only prose may be left outside them. `keys` are those of the data, by which a line of it is told from prose."""
     fences = list(_FENCE.finditer(text))
     if not fences:
         return []
-    if not fences[-1]["closer"]:
-        line = text.count("\n", 0, fences[-1].start("mark")) + 1
-        raise InputError("This Markdown fence is never closed.", "Check that the text is whole.", line=line)
+    _check_is_closed(text, fences[-1])
     blocks, position, lines = [], 0, 0
     for fence in fences:
         _check_is_prose(text[position : fence.start("mark")], keys, lines)
@@ -51,10 +49,36 @@ def fenced_blocks(text: str, keys: Collection[str]) -> list[Fenced]:
     return blocks
 
 
+def fenced_code(text: str, is_code: Callable[[str], object]) -> str:
+    """The text with all but its fenced code blanked. Code that is not in fences is left as it is."""
+    fences = list(_FENCE.finditer(text))
+    # Code can quote Markdown in a long string.
+    if not fences or is_code(text[: fences[0].start()]):
+        return text
+    pieces, position = [], 0
+    for fence in fences:
+        if is_code(fence["body"]):
+            _check_is_closed(text, fence)
+            pieces += [blanked(text[position : fence.start("body")]), fence["body"]]
+            position = fence.end("body")
+    return "".join(pieces) or text
+
+
+def blanked(text: str) -> str:
+    """Whitespace that keeps every later line and column where it was."""
+    return re.sub(".", " ", text)
+
+
 def front_matter(text: str) -> str | None:
     """The YAML that heads a prompt file. What follows it must be prose, and not a second document."""
     head = _FRONT_MATTER.match(text)
     return head[0] if head and not _MORE_DATA.search(text[head.end() :]) else None
+
+
+def _check_is_closed(text: str, fence: re.Match[str]) -> None:
+    if not fence["closer"]:
+        line = text.count("\n", 0, fence.start("mark")) + 1
+        raise InputError("This Markdown fence is never closed.", "Check that the text is whole.", line=line)
 
 
 def _check_is_prose(text: str, keys: Collection[str], lines_before: int) -> None:

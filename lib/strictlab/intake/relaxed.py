@@ -4,14 +4,13 @@ import ast
 import re
 import warnings
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 from strictlab import limits
 from strictlab.errors import InputError
 from strictlab.intake import javascript
-from strictlab.intake.fences import fenced_blocks
+from strictlab.intake.fences import blanked, fenced_blocks
 from strictlab.jsondata import syntax
 from strictlab.jsondata.spans import Lines, Span, nearest_span, spans
 from strictlab.jsondata.values import Json, show, to_json
@@ -36,32 +35,25 @@ _RELAXABLE = {
 }
 
 
-class _Reading(NamedTuple):
-    value: Json
-    syntax: str
-    scan: Callable[[], dict[str, Span]]
-    shift: int = 0
-    """What to add to a scanned offset to get one in the whole, tidy text."""
-    first_line: int = 1
-
-
 @dataclass(frozen=True)
 class Parsed:
     value: Json
     syntax: str
-    _scan: Callable[[], dict[str, Span]]
-    _shift: int
-    first_line: int
     lines: Lines
+    scan: Callable[[], dict[str, Span]]
+    """Finds the span of each value, which most callers never need."""
+    shift: int = 0
+    """What to add to a scanned offset to get one in the whole, tidy text."""
+    first_line: int = 1
 
     @cached_property
     def _spans(self) -> dict[str, Span]:
-        return self._scan()
+        return self.scan()
 
     def span_of(self, pointer: str) -> Span:
         """Where a value, or else the nearest one around it, is in the text as it was given."""
         span = nearest_span(self._spans, pointer)
-        return Span(*(self.lines.as_given(offset + self._shift) for offset in (span.key, span.start, span.end)))
+        return Span(*(self.lines.as_given(offset + self.shift) for offset in (span.key, span.start, span.end)))
 
     def line_of(self, pointer: str) -> int:
         return self.lines.number_at(self.span_of(pointer).key)
@@ -70,7 +62,7 @@ class Parsed:
 def read_data(text: str) -> Parsed:
     """The one value that a text holds."""
     blocks = read_blocks(text, STANDARD)
-    first = next(blocks, None) or Parsed(None, "YAML", dict, 0, 1, Lines(text))
+    first = next(blocks, None) or Parsed(None, "YAML", Lines(text), dict)
     if second := next(blocks, None):
         raise InputError("A second Markdown fence holds data too.", "Keep one.", line=second.first_line)
     return first
@@ -83,27 +75,28 @@ def read_json_lines(text: str) -> Parsed | None:
     if len(rows) < 2 or not all(row.startswith("{") for row in rows):
         return None
     values = [syntax.parse_or(row, None) for row in rows]
-    return Parsed(values, "JSON Lines", lambda: spans(f"[{lines.tidy}]"), -1, 1, lines) if all(values) else None
+    return Parsed(values, "JSON Lines", lines, lambda: spans(f"[{lines.tidy}]"), -1) if all(values) else None
 
 
 def read_blocks(text: str, keys: Collection[str]) -> Iterator[Parsed]:
     """The value of a text, or of each Markdown fence in it. `keys` tell the data from the prose around it."""
     lines = Lines(text)
-    return (Parsed(*reading, lines) for reading in _readings(lines.tidy, keys, 0))
+    return _blocks_in(lines.tidy, lines, keys, 0)
 
 
-def _readings(text: str, keys: Collection[str], depth: int) -> Iterator[_Reading]:
+def _blocks_in(text: str, lines: Lines, keys: Collection[str], depth: int) -> Iterator[Parsed]:
     limits.NESTING.enforce(depth)
     blocks = [] if _LEAD_IN.match(text) else fenced_blocks(text, keys)
     if not blocks:
-        yield _read_bare(text)
+        yield _read_bare(text, lines)
     for block in blocks:
         body = block.text.lstrip("\ufeff")
         start = block.start + len(block.text) - len(body)
         try:
-            for inner in _readings(body, keys, depth + 1):
+            for inner in _blocks_in(body, lines, keys, depth + 1):
                 if inner.value is not None:
-                    yield inner._replace(
+                    yield replace(
+                        inner,
                         syntax=f"{inner.syntax} in a Markdown fence",
                         shift=inner.shift + start,
                         first_line=inner.first_line + block.lines_before,
@@ -113,26 +106,22 @@ def _readings(text: str, keys: Collection[str], depth: int) -> Iterator[_Reading
             raise
 
 
-def _read_bare(text: str) -> _Reading:
+def _read_bare(text: str, lines: Lines) -> Parsed:
     """Text that opens with a bracket is never read as YAML, which would make sense of broken JSON."""
     if lead_in := _LEAD_IN.match(text):
         body = text[lead_in.end() :].rstrip()
         ending = _LEAD_OUT.search(body, max(len(body) - 10, 0))
-        literal = _blank(text[: lead_in.end()]) + body[: ending.start() if ending else None]
-        return _Reading(*_bracketed(literal), lambda: spans(literal))
+        literal = blanked(text[: lead_in.end()]) + body[: ending.start() if ending else None]
+        return Parsed(*_bracketed(literal), lines, lambda: spans(literal))
     if _MEMBERS.match(text):
         members = text.rstrip().removesuffix(",")
         literal = "{" + members + "\n}"
-        return _Reading(*_bracketed(literal), lambda: spans(literal) | {"": Span(1, 1, len(members) + 1)}, -1)
+        return Parsed(*_bracketed(literal), lines, lambda: spans(literal) | {"": Span(1, 1, len(members) + 1)}, -1)
+    # Imported late, so that reading JSON does not wait for it.
     from strictlab.intake.yaml import read_yaml
 
     value, found = read_yaml(text)
-    return _Reading(value, "YAML", lambda: found)
-
-
-def _blank(text: str) -> str:
-    """Whitespace that keeps every later line and column where it was."""
-    return re.sub(r"[^\n]", " ", text)
+    return Parsed(value, "YAML", lines, lambda: found)
 
 
 def _bracketed(text: str) -> tuple[Json, str]:

@@ -1,84 +1,20 @@
 """Read the schemas out of whatever was pasted."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from strictlab import limits
 from strictlab.errors import InputError
 from strictlab.intake.code import languages
-from strictlab.intake.code.placing import laid_out, main_ones, named_apart
+from strictlab.intake.code.placing import main_ones, named_apart, subjects_of
 from strictlab.intake.fences import front_matter
 from strictlab.intake.finding.contents import EXAMPLE, Contents, contents_of
-from strictlab.intake.finding.places import Found, Place
+from strictlab.intake.finding.places import Found
 from strictlab.intake.relaxed import Parsed, read_data, read_json_lines
-from strictlab.jsondata import pointers
-from strictlab.jsondata.spans import Lines, Span
-from strictlab.jsondata.values import Json, clip, plain
-from strictlab.schema.document import Document, load
-from strictlab.schema.nodes import Schema
+from strictlab.intake.subjects import NamedSchema, Subject
+from strictlab.jsondata.spans import Lines
+from strictlab.jsondata.values import clip, plain
+from strictlab.schema.collector import fewer_collections
 from strictlab.vendors import VENDORS
-
-
-@dataclass(frozen=True)
-class NamedSchema:
-    name: str
-    schema: Schema
-    is_tool: bool
-    recognised: str = ""
-    """What the text was taken for, and where in it this schema was found."""
-    pointer: str = ""
-    """Where the schema sits in the text's data. It goes on through a string that holds JSON text."""
-    index: int | None = None
-    """A tool's place in its list, which is often all that a vendor's error names."""
-    unchecked: tuple[str, ...] = ()
-    """The validators and refinements in its source code, which Strictlab does not run."""
-
-
-@dataclass(frozen=True)
-class Located:
-    """A schema, and the way back from each part of it to the text."""
-
-    named: NamedSchema
-    parsed: Parsed
-    overview: str
-    _found: Found
-    language: str = ""
-    """Pydantic or Zod, for source code."""
-    code_fault: InputError | None = None
-
-    @property
-    def wrapper(self) -> dict[str, Json]:
-        """The tool or the format that gives the schema its name."""
-        return self._found.wrapper.value if self._found.wrapper else {}
-
-    @property
-    def entry(self) -> Place | None:
-        """A tool's entry in its list."""
-        return self._found.entry
-
-    def load(self) -> Document:
-        """Load the schema, and give any fault its line in the text."""
-        if self.code_fault:
-            raise self.code_fault
-        if self._found.fault:
-            raise InputError(self._found.fault, pointer=self.named.pointer, line=self.line_of(""))
-        try:
-            document = load(self.named.schema)
-        except InputError as error:
-            if error.pointer is not None:
-                error.line = self.line_of(error.pointer)
-                error.column = self.parsed.lines.column_at(self.span_of(error.pointer).key)
-            raise
-        if self.named.unchecked:
-            return replace(document, unchecked=self.named.unchecked, code=self.parsed.lines.tidy)
-        return document
-
-    def span_of(self, pointer: str) -> Span:
-        if self.named.schema is not self._found.schema:
-            pointer = _as_spelt(self._found.schema, pointer)
-        return self.parsed.span_of(self._found.in_file(pointer))
-
-    def line_of(self, pointer: str) -> int:
-        return self.parsed.lines.number_at(self.span_of(pointer).key)
 
 
 def read_schemas(text: str) -> list[NamedSchema]:
@@ -86,16 +22,28 @@ def read_schemas(text: str) -> list[NamedSchema]:
 
     A class or a constant that cannot be known without running its code is left out, and `recognised` says so.
     """
-    schemas = parse_schemas(text, with_parts=True)
-    known = [each for each in schemas if each.code_fault is None]
-    if len(schemas) == 1 or not known:
-        schemas[0].load()
-    left_out = "".join(f". {each.named.name} is left out. {each.code_fault}" for each in schemas if each.code_fault)
-    return [replace(each.named, recognised=each.named.recognised + clip(left_out, 1_000)) for each in known]
+    subjects = parse_schemas(text, with_parts=True)
+    known = [each.named for each in subjects if each.code_fault is None]
+    if len(subjects) == 1 or not known:
+        subjects[0].load()
+    left_out = "".join(f". {each.name} is left out. {each.code_fault}" for each in subjects if each.code_fault)
+    return [replace(named, recognised=named.recognised + clip(left_out, 1_000)) for named in known]
 
 
-def parse_schemas(text: str, *, with_parts: bool = False) -> list[Located]:
-    """`with_parts` also gives the classes and constants that the others in a source file are built from."""
+def read_subjects(
+    text: str, *, as_tool: bool = False, as_strict: bool = False, with_parts: bool = False
+) -> list[Subject]:
+    """A lone schema must be valid. Among several, a faulty one raises only when it is used."""
+    found = parse_schemas(text, with_parts=with_parts)
+    subjects = [replace(each, as_tool=as_tool, as_strict=as_strict) for each in found]
+    if len(subjects) == 1:
+        _ = subjects[0].document
+    return subjects
+
+
+@fewer_collections()
+def parse_schemas(text: str, *, with_parts: bool = False) -> list[Subject]:
+    """Loads none of them. `with_parts` adds the classes and constants that others in a source file are built from."""
     limits.SCHEMA_SIZE.enforce(len(text.encode(errors="replace")))
     if not text.lstrip("\ufeff").strip():
         raise InputError("There is no schema yet.", f"Paste one, such as {EXAMPLE}")
@@ -111,23 +59,16 @@ def parse_schemas(text: str, *, with_parts: bool = False) -> list[Located]:
     return _in_code(lines, language, with_parts=with_parts)
 
 
-def _in_code(lines: Lines, language: languages.Language, *, with_parts: bool) -> list[Located]:
+def _in_code(lines: Lines, language: languages.Language, *, with_parts: bool) -> list[Subject]:
     syntax = f"{language.name} source"
     declarations = named_apart(language.read(lines.tidy))
     if not declarations:
         raise InputError(f"This looks like {syntax}, but no schema was found in it.", "Paste its whole definition.")
     chosen = declarations if with_parts else main_ones(declarations)
-    parsed, all_found = laid_out(chosen, lines, syntax)
-    schemas = []
-    for declaration, found in zip(chosen, all_found, strict=True):
-        unchecked = tuple(f"{label}, at line {line}" for label, line in declaration.unchecked)
-        named = NamedSchema(found.name, found.schema, found.is_tool, syntax, found.place.pointer, None, unchecked)
-        fault = declaration.schema if isinstance(declaration.schema, InputError) else None
-        schemas.append(Located(named, parsed, syntax, found, language.name, fault))
-    return schemas
+    return subjects_of(chosen, lines, syntax, language.name)
 
 
-def _in_data(text: str) -> list[Located]:
+def _in_data(text: str) -> list[Subject]:
     head = front_matter(text)
     parsed = read_json_lines(text) or read_data(head or text)
     contents = contents_of(plain(parsed.value))
@@ -136,10 +77,10 @@ def _in_data(text: str) -> list[Located]:
         parsed, head = read_data(text), None
     syntax = f"{parsed.syntax} front matter, with the text below it left unread" if head else parsed.syntax
     parsed = replace(parsed, value=contents.data, syntax=syntax)
-    return [_locate(found, contents, parsed) for found in contents.schemas]
+    return [_subject(found, contents, parsed) for found in contents.schemas]
 
 
-def _locate(found: Found, contents: Contents, parsed: Parsed) -> Located:
+def _subject(found: Found, contents: Contents, parsed: Parsed) -> Subject:
     schema, pointer = found.schema, found.place.pointer
     overview = f"{contents.form}, written as {parsed.syntax}"
     for spelling in filter(None, (vendor.spelling for vendor in VENDORS)):
@@ -147,23 +88,6 @@ def _locate(found: Found, contents: Contents, parsed: Parsed) -> Located:
             schema, overview = spelling.standardise(schema), f"{overview}, with {spelling.label}"
     place = f", with {clip(found.name)} at {clip(pointer, 200)}" if pointer else ""
     recognised = overview + place + contents.left_out
-    named = NamedSchema(found.name, schema, found.is_tool, recognised, pointer, found.index)
-    return Located(named, parsed, recognised if len(contents.schemas) == 1 else overview + contents.left_out, found)
-
-
-def _as_spelt(value: Json, pointer: str) -> str:
-    """The pointer with each keyword as it was written: any_of for anyOf, and defs for $defs."""
-    steps = []
-    for step in pointers.split(pointer):
-        if isinstance(value, dict) and step not in value:
-            step = next((key for key in value if _letters(key) == _letters(step)), step)
-        steps.append(step)
-        try:
-            value = pointers.resolve(value, pointers.child("", step))
-        except LookupError:
-            break
-    return pointers.join(steps)
-
-
-def _letters(keyword: str) -> str:
-    return keyword.replace("_", "").lstrip("$").lower()
+    index = found.entry.index if found.entry else None
+    named = NamedSchema(found.name, schema, found.is_tool, recognised, pointer, index)
+    return Subject(named, found, parsed, recognised if len(contents.schemas) == 1 else overview + contents.left_out)

@@ -25,23 +25,23 @@ class ToolEntries:
         self._api = api
         self._entries: dict[Subject, Entry] = {}
         self._lost_keys: dict[str, None] = {}
-        self._tools = {each.located.entry.pointer: each for each in subjects if each.located.entry}
-        groups = filter(None, (group_around(each.located.entry) for each in subjects if each.located.entry))
+        self._tools = {each.entry.pointer: each for each in subjects if each.entry}
+        groups = filter(None, (group_around(each.entry) for each in subjects if each.entry))
         self._groups = {group.pointer for group in groups}
         self.dropped: list[tuple[str, str]] = []
         """What the array does not hold, by name, and why."""
 
     def add(self, tool: Subject, declaration: Declaration, wire: Adaptation) -> None:
         entry = self._api.tools.entry(declaration)
-        if tool.located.entry and tool.is_written_for(self._api):
-            entry |= _settings(tool.located.entry.members)
+        if tool.entry and tool.is_written_for(self._api):
+            entry |= _settings(tool.entry.members)
         if isinstance(entry.get(_EXAMPLES), list):
             try:
                 entry[_EXAMPLES] = [wire.encode(example) for example in entry[_EXAMPLES]]
             except InputError as error:
                 del entry[_EXAMPLES]
                 self.dropped.append((tool.name, f"Its {_EXAMPLES} do not fit its schema. {error}"))
-        self._lost_keys |= dict.fromkeys(key for key in _settings(tool.located.wrapper) if key not in entry)
+        self._lost_keys |= dict.fromkeys(key for key in _settings(tool.wrapper) if key not in entry)
         self._entries[tool] = entry
 
     def finished(self) -> list[Entry]:

@@ -6,8 +6,8 @@ from typing import Any
 
 from strictlab.errors import InputError
 from strictlab.intake.finding.tools import built_in_names
-from strictlab.intake.schemas import NamedSchema, parse_schemas
-from strictlab.intake.subjects import Subject
+from strictlab.intake.schemas import parse_schemas
+from strictlab.intake.subjects import NamedSchema, Subject
 from strictlab.jsondata.values import Json, kind_of, to_json
 from strictlab.schema.document import Document, load
 
@@ -21,7 +21,7 @@ def tools_of(source: ToolsLike) -> list[Subject]:
         subjects = list(source) if source and isinstance(source[0], Subject) else _listed(source)
     else:
         text = source if isinstance(source, str) else _as_text(_dumped(source))
-        subjects = [Subject(located) for located in parse_schemas(text)]
+        subjects = parse_schemas(text)
     if any(each.named.is_tool for each in subjects):
         return subjects
     return [replace(each, as_tool=True) for each in subjects]
@@ -58,7 +58,7 @@ def _listed(items: Sequence[Any]) -> list[Subject]:
         else:
             entries.append(_dumped(item))
     found = parse_schemas(_as_text({"tools": entries}))
-    return [Subject(located, made=documents.get(located.named.index)) for located in found]
+    return [replace(each, made=documents.get(each.named.index)) for each in found]
 
 
 def _entry(name: str, schema: Json) -> dict[str, Json]:

@@ -4,7 +4,8 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
 from strictlab.intake.relaxed import Parsed
-from strictlab.intake.subjects import Subject, read_subjects
+from strictlab.intake.schemas import read_subjects
+from strictlab.intake.subjects import Subject
 from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json, identity
 

@@ -54,7 +54,7 @@ class Objection:
 
 
 def verdict(rows: Rows, toolset: SetCheck, target: str) -> TargetVerdict:
-    total, rows = len(rows), [(subject, row) for subject, row in rows if not subject.located.code_fault]
+    total, rows = len(rows), [(subject, row) for subject, row in rows if not subject.code_fault]
     totals = Counter(each.severity for _, row in rows for each in row.findings.get(target, ()))
     errors = totals[Severity.ERROR] + len(toolset.breaches(target)) + sum(bool(row.fault) for _, row in rows)
     refused = sum(bool(row.fault or row.count(target, Severity.ERROR)) for _, row in rows)

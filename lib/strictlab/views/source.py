@@ -7,8 +7,8 @@ from typing import NamedTuple
 from strictlab.errors import InputError
 from strictlab.gates.contract import Contract
 from strictlab.gates.tool_contract import ToolListContract, contract_for_one, rules_among
-from strictlab.intake.schemas import parse_schemas
-from strictlab.intake.subjects import Subject, read_subjects
+from strictlab.intake.schemas import parse_schemas, read_subjects
+from strictlab.intake.subjects import Subject
 from strictlab.jsondata.values import clip, to_json
 from strictlab.schema.document import Document
 from strictlab.schema.examples import NoExample, example_for
@@ -92,7 +92,7 @@ def labels_of(subjects: Sequence[Subject]) -> list[str]:
 def labels_in(text: str) -> list[str]:
     """Loads no schema, and so is quick. A text that cannot be read has none."""
     try:
-        return labels_of([Subject(located) for located in parse_schemas(text)])
+        return labels_of(parse_schemas(text))
     except InputError:
         return []
 

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 from strictlab.adapting.adaptation import Adaptation
 from strictlab.asking.requests import request_body
-from strictlab.intake.code.languages import ZOD
-from strictlab.intake.code.zod.constants import constants_in
 from strictlab.intake.subjects import Subject
 from strictlab.toolsets.adapting import Toolset, description_of
 from strictlab.toolsets.naming import name_for
@@ -19,7 +17,7 @@ def for_schema(subject: Subject, wire: Adaptation, caption: str) -> list[File]:
     module = f"{wire.target}-schema"
     if wire.target not in PROVIDERS:
         return _module_alone(module, wire)
-    to, name, [own] = _call(wire, module), name_for(wire.target, subject.name), _owns([subject])
+    to, name, own = _call(wire, module), name_for(wire.target, subject.name), _own(subject)
     notes = [caption, *_notes([subject], [own])]
     if wire.tool:
         program = usage.tool_program(to, Tool(name, description_of(subject, name), True, "schema", own))
@@ -34,7 +32,7 @@ def for_tools(toolset: Toolset) -> list[File]:
     if toolset.target not in PROVIDERS:
         return _module_alone(module, toolset)
     subjects = [toolset.subjects[each.position] for each in toolset.members]
-    owns = _owns(subjects)
+    owns = [_own(each) for each in subjects]
     tools = []
     for member, subject, own in zip(toolset.members, subjects, owns, strict=True):
         description = description_of(subject, member.sent_as)
@@ -60,17 +58,11 @@ def _call(wire: Adaptation, module: str) -> ExampleCall:
     return ExampleCall(PROVIDERS[wire.target], request_body(wire, "YOUR PROMPT")["model"], module)
 
 
-def _owns(subjects: Sequence[Subject]) -> list[Own]:
-    is_zod = subjects[0].language == ZOD.name
-    constants = constants_in(subjects[0].parsed.lines.tidy) if is_zod else {}
-    owns = []
-    for subject in subjects:
-        own = Own(subject.document.written(), lacks_checks=bool(subject.named.unchecked))
-        declaration = subject.named.pointer.rpartition("/")[0]
-        if is_zod and (constant := constants.get(subject.parsed.span_of(declaration))):
-            own = Own(own.schema, constant.name, constant.is_shape)
-        owns.append(own)
-    return owns
+def _own(subject: Subject) -> Own:
+    schema = subject.document.written()
+    if subject.constant:
+        return Own(schema, subject.constant.name, subject.constant.is_shape)
+    return Own(schema, lacks_checks=bool(subject.named.unchecked))
 
 
 def _notes(subjects: Sequence[Subject], owns: Sequence[Own]) -> list[str]:

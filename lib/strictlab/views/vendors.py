@@ -136,7 +136,7 @@ def vendors_view(source: Source, options: VendorOptions) -> VendorsView:
 
 
 def _fault_words(subject: Subject, error: InputError) -> str:
-    if subject.located.code_fault:
+    if subject.code_fault:
         return f"Cannot be read. {error.reason} {error.remedy}"
     return f"Not a valid schema. {error.reason}"
 
@@ -182,9 +182,7 @@ def _sending_one(
     tries_keeping: bool,
 ) -> Sending:
     if wire is None:
-        return Sending(
-            options.chosen, "It cannot be read." if subject.located.code_fault else "It is not a valid schema."
-        )
+        return Sending(options.chosen, "It cannot be read." if subject.code_fault else "It is not a valid schema.")
     if isinstance(wire, CannotAdapt):
         return Sending(options.chosen, str(wire))
     is_name_refused = any(each.rule in (TOOL_NAME, FORMAT_NAME) for each in checked.findings[options.chosen])

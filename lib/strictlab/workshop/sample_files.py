@@ -11,7 +11,7 @@ from strictlab.errors import InputError
 from strictlab.gates.contract import Contract
 from strictlab.gates.rules_file import read_rules
 from strictlab.intake.relaxed import read_data
-from strictlab.intake.subjects import read_subjects
+from strictlab.intake.schemas import read_subjects
 from strictlab.intake.text import decode
 from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json, plain, to_json

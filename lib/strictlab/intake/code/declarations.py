@@ -16,6 +16,14 @@ class Unchecked(NamedTuple):
     line: int
 
 
+class ZodConstant(NamedTuple):
+    """The name by which other code can refer to a schema. One that is written where it is used has none."""
+
+    name: str
+    is_shape: bool
+    """Whether it is an object of schemas, without `z.object` around it."""
+
+
 @dataclass(frozen=True)
 class SourceDeclaration:
     """One class, constant or tool. Offsets count characters in the text as it was given."""
@@ -35,3 +43,4 @@ class SourceDeclaration:
     """A tool's flag, as it is written or as its SDK sets it."""
     is_used: bool = False
     """Whether another declaration in the text is built from this one."""
+    constant: ZodConstant | None = None

@@ -7,7 +7,7 @@ from importlib import import_module
 
 from strictlab import limits
 from strictlab.intake.code.declarations import SourceDeclaration
-from strictlab.intake.fences import front_matter
+from strictlab.intake.fences import fenced_code, front_matter
 
 
 @dataclass(frozen=True)
@@ -23,10 +23,6 @@ class Language:
         return read(code_in(text))
 
 
-def code_in(text: str) -> str:
-    return _without_prompts(_with_plain_spaces(_fenced_code(text)))
-
-
 PYDANTIC = Language(
     "Pydantic",
     "python",
@@ -39,7 +35,7 @@ ZOD = Language("Zod", "zod", re.compile(r"""(?<![\w.$/-])(?:z|zod)\s*+\.\s*+\w++
 _OPENS_AS_JSON = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+[{\]])')
 _YAML_BLOCK = re.compile(r": [|>][-+\d]*+[ \t]*+$", re.MULTILINE)
 _QUOTED = re.compile(r"""\"\"\".*?\"\"\"|(?<!from )"(?:[^"\\\n]|\\.)*+"|(?<!from )'(?:[^'\\\n]|\\.)*+'""", re.DOTALL)
-_FENCE = re.compile(r"^```[^\n`]*+$", re.MULTILINE)
+_ODD_SPACE_OR_STRING = re.compile(f"\xa0|`[^`]*+`|{_QUOTED.pattern}", re.DOTALL)
 
 
 def surely_in(text: str) -> Language | None:
@@ -54,6 +50,11 @@ def maybe_in(text: str) -> Language | None:
     return _signed(text) or (PYDANTIC if _OTHER_PYTHON.search(text) else None)
 
 
+def code_in(text: str) -> str:
+    """The code alone, with every part of it where it was in the text."""
+    return _without_prompts(_with_plain_spaces(fenced_code(text, maybe_in)))
+
+
 def _signed(text: str) -> Language | None:
     code = _QUOTED.sub('""', text).replace("\xa0", " ")
     return next((language for language in (PYDANTIC, ZOD) if language.sign.search(code)), None)
@@ -61,8 +62,9 @@ def _signed(text: str) -> Language | None:
 
 def _with_plain_spaces(text: str) -> str:
     """Code that is copied from a web page has no-break spaces. Those inside its strings are meant."""
-    space_or_string = re.compile(f"\xa0|`[^`]*+`|{_QUOTED.pattern}", re.DOTALL)
-    return space_or_string.sub(lambda match: " " if match[0] == "\xa0" else match[0], text) if "\xa0" in text else text
+    if "\xa0" not in text:
+        return text
+    return _ODD_SPACE_OR_STRING.sub(lambda match: " " if match[0] == "\xa0" else match[0], text)
 
 
 def _without_prompts(text: str) -> str:
@@ -71,16 +73,3 @@ def _without_prompts(text: str) -> str:
         return text
     lines = text.split("\n")
     return "\n".join(f"   {line[3:]}" if line.startswith((">>>", "...")) else " " * len(line) for line in lines)
-
-
-def _fenced_code(text: str) -> str:
-    """What is inside the Markdown fences, if the code is in any, with all else blanked so that positions hold."""
-    fences = list(_FENCE.finditer(text))
-    if len(fences) < 2 or maybe_in(text[: fences[0].start()]):
-        return text
-    pieces, position = [], 0
-    for opening, closing in zip(fences[::2], fences[1::2], strict=False):
-        if maybe_in(text[opening.end() : closing.start()]):
-            pieces += [re.sub(".", " ", text[position : opening.end()]), text[opening.end() : closing.start()]]
-            position = closing.start()
-    return "".join(pieces) or text

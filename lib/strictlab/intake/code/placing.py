@@ -1,12 +1,13 @@
 """Lay out the declarations of a source file as data, so that all else treats them as schemas found in a file."""
 
-from collections import Counter
 from dataclasses import replace
 
 from strictlab.errors import InputError
 from strictlab.intake.code.declarations import SourceDeclaration
+from strictlab.intake.finding.naming import UniqueNames
 from strictlab.intake.finding.places import Found, Place
 from strictlab.intake.relaxed import Parsed
+from strictlab.intake.subjects import NamedSchema, Subject
 from strictlab.jsondata.spans import Lines, Span
 from strictlab.jsondata.values import Json
 
@@ -24,24 +25,25 @@ def _is_a_scalar(declaration: SourceDeclaration) -> bool:
 
 def named_apart(declarations: list[SourceDeclaration]) -> list[SourceDeclaration]:
     """A name is how a schema is picked. A tool keeps its own, since a repeat of that is a fault to report."""
-    seen, renamed = Counter[str](), []
-    for each in declarations:
-        seen[each.name] += not each.is_tool
-        is_repeat = not each.is_tool and seen[each.name] > 1
-        renamed.append(replace(each, name=f"{each.name}_{seen[each.name]}") if is_repeat else each)
-    return renamed
+    names = UniqueNames()
+    return [each if each.is_tool else replace(each, name=names.take(each.name)) for each in declarations]
 
 
-def laid_out(declarations: list[SourceDeclaration], lines: Lines, syntax: str) -> tuple[Parsed, list[Found]]:
+def subjects_of(declarations: list[SourceDeclaration], lines: Lines, syntax: str, language: str) -> list[Subject]:
     root = Place([_entry(each) for each in declarations])
-    found, spans = [], dict[str, Span]()
+    spans: dict[str, Span] = {}
+    parsed = Parsed(root.value, syntax, lines, lambda: spans)
+    subjects = []
     for declaration, entry in zip(declarations, root.children(), strict=True):
-        place = entry.child("schema")
+        name, is_tool, place = declaration.name, declaration.is_tool, entry.child("schema")
         spans[entry.pointer] = spans[place.pointer] = declaration.span
         spans |= {place.pointer + pointer: span for pointer, span in declaration.spans.items()}
-        wrapper = entry if declaration.is_tool else None
-        found.append(Found(place, place.value, declaration.name, wrapper, declaration.is_tool))
-    return Parsed(root.value, syntax, lambda: spans, 0, 1, lines), found
+        unchecked = tuple(f"{each.label}, at line {each.line}" for each in declaration.unchecked)
+        named = NamedSchema(name, place.value, is_tool, syntax, place.pointer, unchecked=unchecked)
+        found = Found(place, place.value, name, entry if is_tool else None, is_tool)
+        fault = declaration.schema if isinstance(declaration.schema, InputError) else None
+        subjects.append(Subject(named, found, parsed, syntax, language, fault, declaration.constant))
+    return subjects
 
 
 def _entry(declaration: SourceDeclaration) -> dict[str, Json]:

@@ -1,12 +1,12 @@
 """Make a schema stand alone, by copying what it refers to in the file around it into its $defs."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
 from strictlab import limits
 from strictlab.errors import InputError
+from strictlab.intake.finding.naming import UniqueNames
 from strictlab.intake.finding.places import Found, Place
 from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json
@@ -29,8 +29,8 @@ class Lender:
     """Each definition is rewritten once, however many schemas borrow it."""
 
     def __init__(self) -> None:
-        self.lent: dict[str, _Definition] = {}
-        self._names = Counter[str]()
+        self._lent: dict[str, _Definition] = {}
+        self._names = UniqueNames()
         self._work = 0
 
     def complete(self, found: Found) -> None:
@@ -75,14 +75,10 @@ class Lender:
         return copy
 
     def _definition(self, place: Place) -> _Definition:
-        if place.pointer not in self.lent:
-            name = stem = place.key or "item"
-            while self._names[name]:
-                self._names[stem] += 1
-                name = f"{stem}_{self._names[stem]}"
-            self._names[name] += 1
-            self.lent[place.pointer] = _Definition(name, pointers.child("/$defs", name), place)
-        return self.lent[place.pointer]
+        if place.pointer not in self._lent:
+            name = self._names.take(place.key or "item")
+            self._lent[place.pointer] = _Definition(name, pointers.child("/$defs", name), place)
+        return self._lent[place.pointer]
 
 
 def _target(home: Place, pointer: str) -> tuple[Place | None, str]:

@@ -39,14 +39,13 @@ def contents_of(value: Json) -> Contents:
     if not any(found.is_announced and not _is_a_definition(found) for found in search.found):
         if signs.is_cut_out(value):
             return _cut_out(value)
-        if signs.could_be_a_schema(value) and not _is_openapi(root):
+        if signs.could_be_a_schema(value) and not root.is_openapi:
             return _bare(value)
     if not search.found:
         raise _nothing_in(root, search)
     _refuse_bare_schemas(root, search.found)
     schemas = _finished([found for found in search.found if not found.is_minor] or search.found)
-    is_all_minor = schemas[0].is_minor
-    minor = [found.place for found in search.found if found.is_minor and not is_all_minor]
+    minor = [] if schemas[0].is_minor else [found.place for found in search.found if found.is_minor]
     remarks = "; ".join(_remarks(search, minor))
     return Contents(root.value, _describe(root, schemas), schemas, f" (left out: {remarks})" if remarks else "")
 
@@ -60,10 +59,6 @@ def _cut_out(value: Json) -> Contents:
     found = properties_at(Place(value))
     found.name = "output"
     return Contents(value, "properties cut out of their object", [found])
-
-
-def _is_openapi(root: Place) -> bool:
-    return "openapi" in root.members or "swagger" in root.members
 
 
 def _is_a_definition(found: Found) -> bool:
@@ -117,7 +112,7 @@ def _without_repeats(schemas: list[Found]) -> list[Found]:
 
 
 def _describe(root: Place, schemas: list[Found]) -> str:
-    if _is_openapi(root) or all(found.is_component for found in schemas):
+    if root.is_openapi or all(found.is_component for found in schemas):
         return f"an OpenAPI document with {count(len(schemas), 'schema')}"
     nouns = Counter(map(_noun, schemas))
     parts = " and ".join(count(nouns[noun], noun) for noun in ("tool", "output format", "schema") if nouns[noun])
@@ -129,7 +124,7 @@ def _describe(root: Place, schemas: list[Found]) -> str:
 def _noun(found: Found) -> str:
     if found.is_tool:
         return "tool"
-    return "output format" if found.place.key == "schema" or found.place.key.startswith("response") else "schema"
+    return "output format" if found.place.holds_a_format else "schema"
 
 
 def _remarks(search: Search, minor: list[Place]) -> list[str]:
@@ -154,9 +149,5 @@ def _nothing_in(root: Place, search: Search) -> InputError:
         reason = "This is a vendor's error reply, not a schema."
         return InputError(reason, "Paste the request or the tools instead: each tool is listed with its index.")
     remarks = " and ".join(_remarks(search, []))
-    reason = (
-        f"No JSON Schema was found in this text, only {remarks}."
-        if remarks
-        else "No JSON Schema was found in this text."
-    )
-    return InputError(reason, f"A schema looks like {EXAMPLE}")
+    only = f", only {remarks}" if remarks else ""
+    return InputError(f"No JSON Schema was found in this text{only}.", f"A schema looks like {EXAMPLE}")

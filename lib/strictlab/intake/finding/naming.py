@@ -12,6 +12,21 @@ _UNTELLING = frozenset("paths components responses content parameters schema".sp
 _LONGEST = 64
 
 
+class UniqueNames:
+    """Gives out each name once. A repeat gets a number, as in schema_2."""
+
+    def __init__(self) -> None:
+        self._uses = Counter[str]()
+
+    def take(self, stem: str) -> str:
+        name = stem
+        while self._uses[name]:
+            self._uses[stem] += 1
+            name = f"{stem}_{self._uses[stem]}"
+        self._uses[name] += 1
+        return name
+
+
 def name_of(found: Found) -> str:
     """For a schema that no tool, format or component names."""
     place = found.place
@@ -19,34 +34,30 @@ def name_of(found: Found) -> str:
         return _slug(_route(place)) or "output"
     if found.is_tool and found.wrapper and found.wrapper.parent and found.wrapper.parent.key == "tools":
         return found.wrapper.key or "tool"
-    around = [each.text(key) for each in list(place.lineage())[1:] for key in _LABELS]
-    # A request's format has no name but this one, whatever its schema's title.
-    is_a_format = place.key == "schema" or place.key.startswith("response")
-    own = [] if is_a_format or found.is_tool else [place.text("title"), place.text("name")]
-    key = place.key if not is_a_format and place.key.lower().endswith("schema") and not found.is_tool else ""
-    return next(filter(None, (_slug([label]) for label in [*own, *around, key])), "tool" if found.is_tool else "output")
+    labels = [each.text(key) for each in list(place.lineage())[1:] for key in _LABELS]
+    # A tool, and a request's format, are not named by their schema's title.
+    if not found.is_tool and not place.holds_a_format:
+        labels = [place.text("title"), place.text("name"), *labels]
+        if place.key.lower().endswith("schema"):
+            labels.append(place.key)
+    return next(filter(None, (_slug([label]) for label in labels)), "tool" if found.is_tool else "output")
 
 
 def tell_apart(schemas: list[Found]) -> None:
     """A tool keeps the name that it declares, since vendors call it by that and refuse two of one name."""
+    renamable = [found for found in schemas if not _declares_its_name(found)]
     namesakes: dict[str, list[Found]] = {}
-    for found in schemas:
-        if not _declares_its_name(found):
-            namesakes.setdefault(found.name, []).append(found)
+    for found in renamable:
+        namesakes.setdefault(found.name, []).append(found)
     for name, group in namesakes.items():
         trails = [_trail(found.place) for found in group]
         shared = set(trails[0]).intersection(*trails)
         for found, trail in zip(group, trails, strict=True):
             if differences := _slug([step for step in trail if step not in shared][:3]):
                 found.name = f"{name}_{differences}"
-    taken = Counter[str]()
-    for found in schemas:
-        if not _declares_its_name(found):
-            stem = found.name
-            while taken[found.name]:
-                taken[stem] += 1
-                found.name = f"{stem}_{taken[stem]}"
-            taken[found.name] += 1
+    names = UniqueNames()
+    for found in renamable:
+        found.name = names.take(found.name)
 
 
 def _declares_its_name(found: Found) -> bool:

@@ -29,6 +29,15 @@ class Place:
     def members(self) -> dict[str, Json]:
         return self.value if isinstance(self.value, dict) else {}
 
+    @property
+    def is_openapi(self) -> bool:
+        return "openapi" in self.members or "swagger" in self.members
+
+    @property
+    def holds_a_format(self) -> bool:
+        """Whether its key is one under which a request gives the schema of its answer."""
+        return self.key == "schema" or self.key.startswith("response")
+
     def text(self, key: str) -> str:
         """The member of that name, if it is a string."""
         member = self.members.get(key)
@@ -36,8 +45,7 @@ class Place:
 
     def child(self, step: str | int) -> "Place":
         key, index = ("", step) if isinstance(step, int) else (step, None)
-        in_openapi = self.in_openapi or "openapi" in self.members or "swagger" in self.members
-        return Place(self.value[step], self, key, index, self.depth + 1, in_openapi)
+        return Place(self.value[step], self, key, index, self.depth + 1, self.in_openapi or self.is_openapi)
 
     def children(self) -> list["Place"]:
         steps = range(len(self.value)) if isinstance(self.value, list) else self.members
@@ -74,10 +82,6 @@ class Found:
     fault: str = ""
     origins: dict[str, str] = field(default_factory=dict)
     """For each part of the schema that the file holds somewhere else, its pointer there."""
-
-    @property
-    def index(self) -> int | None:
-        return self.entry.index if self.entry else None
 
     def in_file(self, pointer: str) -> str:
         for part in pointers.lineage(pointer):

@@ -12,7 +12,7 @@ from strictlab.errors import InputError
 from strictlab.intake.code.declarations import SourceDeclaration, Unchecked
 from strictlab.intake.code.zod.evaluator import Evaluator
 from strictlab.intake.code.zod.export import ZodExport
-from strictlab.intake.code.zod.sites import Site, is_shape, is_zod, members_of, sites_at
+from strictlab.intake.code.zod.sites import Site, constant_of, is_shape, is_zod, members_of, sites_at
 from strictlab.intake.code.zod.survey import ScopedNode, survey
 from strictlab.intake.code.zod.syntax import TRANSPARENT, ZodSource, bare, word
 from strictlab.intake.code.zod.values import Type, Unknown, known
@@ -142,7 +142,7 @@ class ZodReader:
         if site.constant is not None and schema is None and not is_zod(site.code, site.place.scope):
             self._discard(site)
             return
-        self._found.append((declaration, site.constant))
+        self._found.append((replace(declaration, constant=constant_of(site)), site.constant))
         self._cover(site.code)
 
     def _schema(self, site: Site) -> Type | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from tree_sitter import Node
 
 from strictlab import limits
+from strictlab.intake.code.declarations import ZodConstant
 from strictlab.intake.code.zod import builders
 from strictlab.intake.code.zod.scopes import ZodBinding, ZodScope, is_zod_module
 from strictlab.intake.code.zod.survey import ScopedNode
@@ -122,6 +123,13 @@ def is_shape(node: Node, scope: ZodScope) -> bool:
     if binding.looks_like_shape is None:
         binding.looks_like_shape = is_shape(binding.code, binding.scope)
     return binding.looks_like_shape
+
+
+def constant_of(site: Site) -> ZodConstant | None:
+    name = site.constant or bare(site.code)
+    if site.is_list or site.takes_nothing or name.type not in _NAMES:
+        return None
+    return ZodConstant(word(name), is_shape(site.code, site.place.scope))
 
 
 def _callee(call: Node) -> str:
