@@ -10,6 +10,7 @@ from benchmarks.inputs import schema_of_size
 from strictlab.schema.collector import OBJECTS_PER_COLLECTION, fewer_collections
 from strictlab.schema.document import load
 from strictlab.versions.cost import validation_steps
+from tests.builders import STRING, closed
 
 
 @pytest.fixture
@@ -20,7 +21,14 @@ def thresholds():
     gc.set_threshold(*before)
 
 
-@pytest.mark.parametrize("work", [lambda s: sl.adapt(s, "anthropic"), lambda s: sl.compare(s, s | {"required": []})])
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda schema: sl.check(schema, "openai"),
+        lambda schema: sl.adapt(schema, "anthropic"),
+        lambda schema: sl.compare(schema, schema | {"required": []}),
+    ],
+)
 def test_a_large_schema_sets_off_few_collections(thresholds, work):
     schema = schema_of_size(70_000)
     work(schema)
@@ -84,3 +92,20 @@ def test_a_change_in_every_field_costs_the_same_for_each_field():
         return lines_run(sl.compare, old, new)
 
     assert lines_for(150) < 12 * lines_for(15)
+
+
+def conditions(size):
+    cases = [{"if": {"required": [f"k{n}"]}, "then": {"properties": {f"f{n}": STRING}}} for n in range(size)]
+    return {"type": "object", "allOf": cases}
+
+
+def parts_of_one_name(size):
+    return closed(
+        {f"p{n}": closed(a={"$ref": f"#/properties/p{n}/properties/b"}, b=closed(c=STRING)) for n in range(size)}
+    )
+
+
+@pytest.mark.parametrize("make", [conditions, parts_of_one_name])
+def test_adapting_ten_times_the_schema_takes_ten_times_the_steps(make):
+    sl.adapt(make(3), "openai")
+    assert lines_run(sl.adapt, make(300), "openai") < 10.5 * lines_run(sl.adapt, make(30), "openai")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from strictlab.adapting.changes import ChangeKind
 from strictlab.adapting.ledger import Ledger
-from strictlab.adapting.literals import unique, without_quotes
+from strictlab.adapting.names import Names, without_quotes
 from strictlab.codec.objects import Member, ObjectWire, Presence
 from strictlab.codec.reshapes import MORE_ITEMS, Entries, Positions
 from strictlab.codec.wires import ArrayWire, Conversion, Link, LiteralsWire, ScalarWire, Wire
@@ -55,7 +55,7 @@ def lower_object(shape: Object, ledger: Ledger, *, is_root: bool) -> Unfilled:
         elif shape.rest and ledger.keep_shape:
             ledger.note(ChangeKind.LOST, shape.rest.pointer, "Keys other than the named ones cannot be sent.")
         elif shape.rest:
-            key, others = unique(OTHER_KEYS, shape.fields), Entries()
+            key, others = Names(shape.fields).claim(OTHER_KEYS), Entries()
             _fill_entries(others, shape, ledger, link_to)
             record.members.append(Member(None, key, Link(others), Presence.NEVER, shape.rest.pointer))
         elif shape.is_open:
@@ -76,7 +76,7 @@ def _names_every_key(shape: Object) -> bool:
 
 
 def _fill_members(record: ObjectWire, shape: Object, ledger: Ledger, link_to: LinkTo, *, is_root: bool) -> None:
-    taken = set(shape.fields)
+    keys = Names(shape.fields)
     key_rule = ledger.target.tool_key if is_root and ledger.tool else None
     minds_quotes = ledger.minds(Construct.QUOTE_IN_KEY)
     for name, (use, required) in shape.fields.items():
@@ -84,10 +84,9 @@ def _fill_members(record: ObjectWire, shape: Object, ledger: Ledger, link_to: Li
         if key_rule and not key_rule.allows(name):
             key = re.sub(r"^(?=\d|$)|[^A-Za-z0-9_]", "_", name)[:58]
         elif minds_quotes and QUOTE_OR_BREAK.search(name):
-            key = without_quotes(name, ledger)
+            key = without_quotes(name, ledger.target.edition)
         if key != name:
-            key = unique(key, taken)
-            taken.add(key)
+            key = keys.claim(key)
             ledger.reshape(use.pointer, f"Travels under the name {show(key)}.", f"the name {show(name)}")
         link = link_to(use)
         if key != name:

@@ -1,12 +1,12 @@
 """Write a graph of wires out as a schema in the target's own spelling."""
 
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Mapping
 
 from strictlab.adapting.changes import short_examples
 from strictlab.adapting.ledger import Ledger
-from strictlab.adapting.literals import unique
+from strictlab.adapting.names import Names
 from strictlab.codec.objects import ObjectWire
 from strictlab.codec.unions import UnionWire
 from strictlab.codec.wires import ArrayWire, Link, LiteralsWire, ScalarWire, Wire, is_null
@@ -31,16 +31,15 @@ class Emitter:
         self.max_objects = ledger.left.get(Budget.OBJECT_DEPTH, MAX_INLINE_LEVELS)
         self.uses = Counter(target for targets in edges.values() for target in targets)
         self.addresses: dict[Wire, str] = {root.wire: "#"}
-        self.definitions: dict[str, Emitted] = {}
-        self.pending: deque[tuple[str, Wire]] = deque()
+        self.names = Names()
+        self.defined: list[tuple[str, Wire]] = []
 
     def emit(self) -> Emitted:
         schema = self._inline(self.root.wire, self.root.words, 0, 0)
-        while self.pending:
-            name, wire = self.pending.popleft()
-            self.definitions[name] = self._inline(wire, {}, 0, 0)
-        if self.definitions:
-            schema["$defs"] = self.definitions
+        # Writing one definition can add more to the list.
+        definitions = {name: self._inline(wire, {}, 0, 0) for name, wire in self.defined}
+        if definitions:
+            schema["$defs"] = definitions
         return _in_source_order(schema, self.root.wire)
 
     def _link(self, link: Link, objects: int, levels: int) -> Emitted:
@@ -69,10 +68,8 @@ class Emitter:
 
     def _address(self, wire: Wire) -> str:
         if wire not in self.addresses:
-            hint = wire.name or (pointers.split(wire.origin.pointer) or ["root"])[-1] if wire.origin else "value"
-            name = unique(re.sub(r"[^A-Za-z0-9_.-]", "_", wire.name or hint[:8]) or "value", self.definitions)
-            self.definitions[name] = {}
-            self.pending.append((name, wire))
+            name = self.names.claim(_name_for(wire))
+            self.defined.append((name, wire))
             self.addresses[wire] = f"#/$defs/{name}"
         return self.addresses[wire]
 
@@ -170,6 +167,14 @@ class Emitter:
         if sentences:
             written = merge_words(written, {"description": " ".join(sentences)})
         return {keyword: value for keyword, value in written.items() if self.ledger.takes(keyword)}
+
+
+def _name_for(wire: Wire) -> str:
+    name = wire.name
+    if not name and wire.origin:
+        steps = pointers.split(wire.origin.pointer)
+        name = steps[-1][:8] if steps else "root"
+    return re.sub(r"[^A-Za-z0-9_.-]", "_", name or "value")
 
 
 def _in_source_order(schema: Emitted, wire: Wire) -> Emitted:

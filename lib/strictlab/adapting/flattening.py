@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from itertools import chain
 
-from strictlab.adapting.literals import unique
+from strictlab.adapting.names import Names
 from strictlab.codec.unions import UnionWire, admits_null
 from strictlab.codec.wires import JsonText, Link, LiteralsWire, ScalarWire, Wire, is_null
 from strictlab.jsondata.values import KINDS, identity
@@ -43,6 +43,8 @@ def _flatten(link: Link) -> list[Link]:
 def merge_constants(union: UnionWire) -> None:
     """Flattening can bring single values of one type together, which then make one enum."""
     merged: dict[str, LiteralsWire] = {}
+    seen: set[Hashable] = set()
+    names = Names()
     options = []
     for link in union.options:
         wire = link.wire
@@ -54,8 +56,9 @@ def merge_constants(union: UnionWire) -> None:
             options.append(Link(merged[wire.type]))
         enum = merged[wire.type]
         enum.words = merge_words(enum.words, merge_words(link.words, wire.words))
-        if identity(wire.values[0]) not in map(identity, enum.values):
-            spelling = wire.spellings[0]
-            enum.values += wire.values
-            enum.spellings.append(unique(spelling, enum.spellings) if isinstance(spelling, str) else spelling)
+        [value], [spelling] = wire.values, wire.spellings
+        if identity(value) not in seen:
+            seen.add(identity(value))
+            enum.values.append(value)
+            enum.spellings.append(names.claim(spelling) if isinstance(spelling, str) else spelling)
     union.options = options

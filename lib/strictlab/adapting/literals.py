@@ -1,10 +1,8 @@
 """Lower an enum: one wire for each JSON type, with aliases for the values that the target refuses."""
 
-import re
-from collections.abc import Container
-
 from strictlab.adapting.changes import ChangeKind
 from strictlab.adapting.ledger import Ledger
+from strictlab.adapting.names import Names, without_quotes
 from strictlab.codec.wires import JsonText, LiteralsWire, ScalarWire, Wire
 from strictlab.jsondata.values import Json, clip, kind_of, show, to_json, type_of
 from strictlab.lint.budgets import LARGE_ENUM, text_length
@@ -77,26 +75,11 @@ def _described(wire: Wire, values: list[Json], shape: Literals, ledger: Ledger) 
 
 
 def _spell(values: list[Json], ledger: Ledger) -> list[Json]:
-    taken = {value for value in values if not _is_refused(value, "string", ledger)}
+    names = Names(value for value in values if not _is_refused(value, "string", ledger))
     spellings = []
     for value in values:
         if _is_refused(value, "string", ledger):
             text = value if isinstance(value, str) else clip(to_json(value), 200)
-            value = unique(without_quotes(text, ledger) or "(empty)", taken)
-            taken.add(value)
+            value = names.claim(without_quotes(text, ledger.target.edition) or "(empty)")
         spellings.append(value)
     return spellings
-
-
-def without_quotes(text: str, ledger: Ledger) -> str:
-    """A curly quote still reads as a double one, where an apostrophe would turn inches into feet."""
-    quote = "'" if ledger.target.edition == 1 else "”"
-    return re.sub(r"[\r\n]+", " ", text.replace('"', quote))
-
-
-def unique(name: str, taken: Container[str]) -> str:
-    candidate, number = name, 1
-    while candidate in taken:
-        number += 1
-        candidate = f"{name}_{number}"
-    return candidate

@@ -4,7 +4,7 @@ import re
 
 from strictlab.adapting.changes import ChangeKind
 from strictlab.adapting.ledger import Ledger
-from strictlab.adapting.literals import unique
+from strictlab.adapting.names import Names
 from strictlab.codec.reshapes import Entries, Positions, Wrapped
 from strictlab.codec.unions import UnionWire
 from strictlab.codec.wires import JsonText, Link, Wire
@@ -30,10 +30,9 @@ def tag_lookalikes(union: UnionWire, ledger: Ledger) -> None:
     objects = [(index, outline) for index, each in enumerate(outlines) for outline in each if outline.kind == "object"]
     # An open object would also take any tag.
     tagged |= {index for index, outline in objects if outline.allowed is None}
-    taken = {key for _, outline in objects for key in outline.allowed or ()}
+    keys = Names(key for _, outline in objects for key in outline.allowed or ())
     for index in sorted(tagged):
-        tag = unique(f"as_{_form(options[index].wire)}", taken)
-        taken.add(tag)
+        tag = keys.claim(f"as_{_form(options[index].wire)}")
         options[index] = Link(Wrapped.around(tag, options[index]))
     ledger.note(ChangeKind.RESHAPED, pointer, "Branches that look alike on the wire travel under a tag.")
 

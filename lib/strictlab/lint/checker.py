@@ -1,7 +1,8 @@
 """Check a schema against a target's table."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from strictlab.lint.advice import advise
 from strictlab.lint.budgets import breaches
 from strictlab.lint.findings import Finding, Severity, from_fact, severity_of
 from strictlab.lint.rules import FORMAT_NAME, RULES, TOOL_KEY, TOOL_NAME, UNSUPPORTED_FORMAT, UNSUPPORTED_KEYWORD
+from strictlab.schema.collector import fewer_collections
 from strictlab.schema.document import Document, SchemaLike, load
 from strictlab.schema.keywords import DEFINITIONS
 from strictlab.schema.nodes import Node
@@ -29,6 +31,7 @@ class Fault(NamedTuple):
     fact: Fact
 
 
+@fewer_collections()
 def check(
     schema: SchemaLike, target: str, tool: bool = False, strict: bool = True, *, advice: bool = True
 ) -> list[Finding]:
@@ -82,10 +85,10 @@ def faults(document: Document, target: Target, tool: bool) -> Iterator[Fault]:
             if not target.tool_key.allows(name):
                 yield Fault(TOOL_KEY, member.pointer, show(name), Fact(Support.REFUSED, target.tool_key.source))
     unread: set[Node] = set()
-    seen_in = document.once(_sightings)
+    sightings_in = document.once(_shared_sightings)
     for node in document.nodes.values():
         if node not in unread:
-            sightings = iter(seen_in[node])
+            sightings = iter(sightings_in(node))
             if tool and node is document.root:
                 sightings = structure.as_parameters(node, sightings)
             yield from chain(_keyword_faults(node, target), judge(sightings))
@@ -98,9 +101,9 @@ def faults(document: Document, target: Target, tool: bool) -> Iterator[Fault]:
         yield Fault(usage.budget, pointer, usage.breach, target.budgets[usage.budget].fact)
 
 
-def _sightings(document: Document) -> dict[Node, list[detectors.Sighting]]:
-    """What a subschema holds is the same for every target."""
-    return {node: list(detectors.in_node(node)) for node in document.nodes.values()}
+def _shared_sightings(document: Document) -> Callable[[Node], tuple[detectors.Sighting, ...]]:
+    """What a subschema holds is the same for every target. A caller may stop at the first fault, so none is eager."""
+    return cache(lambda node: tuple(detectors.in_node(node)))
 
 
 def _hides(keyword: str, node: Node, child: Node, target: Target) -> bool:

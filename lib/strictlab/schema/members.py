@@ -33,18 +33,22 @@ def _positive_companions(node: Node) -> list[Node]:
 
 def fill_object(reader: "Reader", shape: Object, own: list[Node], maybe: tuple[Node, ...]) -> None:
     required = dict.fromkeys(name for node in own for name in node.keywords.get("required", ()))
-    described: dict[str, list[Node]] = {}
-    for node in own:
-        for name, member in node.properties.items():
-            described.setdefault(name, []).append(member)
+    described, conditional = _properties_of(own), _properties_of(maybe)
     names = dict.fromkeys(described) | required | _conditional_names(own, maybe)
     with_fallback = [node for node in own if "patternProperties" in node.named or "additionalProperties" in node.one]
     for name in names:
         must = described.get(name, []) + [each for node in with_fallback for each in _fallbacks(node, name)]
-        may = [node.properties[name] for node in maybe if name in node.properties]
-        use = _member(reader, must, may, shape.node)
+        use = _member(reader, must, conditional.get(name, ()), shape.node)
         shape.fields[name] = Field(use, name in required)
     _fill_rest(reader, shape, own, maybe)
+
+
+def _properties_of(nodes: Sequence[Node]) -> dict[str, list[Node]]:
+    found: dict[str, list[Node]] = {}
+    for node in nodes:
+        for name, member in node.properties.items():
+            found.setdefault(name, []).append(member)
+    return found
 
 
 def _conditional_names(own: list[Node], maybe: tuple[Node, ...]) -> dict[str, None]:

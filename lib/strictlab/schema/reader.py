@@ -213,8 +213,8 @@ class Reader:
                 meanings.append(f"{to_json(value)}: {meaning}")
         words = {"description": "\n".join(meanings)} if meanings else {}
         merged = Literals(node=union.node, values=list(values.values()), words=words, pointer=pointer)
-        union.options[min(singles)] = self.add(merged)
-        union.options = [each for i, each in enumerate(union.options) if i not in singles or i == min(singles)]
+        union.options = [option for index, option in enumerate(union.options) if index not in singles]
+        union.options.insert(min(singles), self.add(merged))
 
     def _split_by_type(self, first: Node, own: list[Node], maybe: Nodes) -> Shape:
         if any(node.boolean is False for node in own):

@@ -1,7 +1,8 @@
 """Link each reference to its node, and refuse references that loop or multiply."""
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Iterable
+from itertools import islice
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -23,7 +24,7 @@ _NAMED_OR_SAME = SAME_VALUE | {"properties", *DEFINITIONS}
 
 def link(index: dict[str, Node], draft: Draft) -> bool:
     """Set `ref` on each node that has one, and say whether any does."""
-    pending = _referring(list(index.values()))
+    pending = _referring(index.values())
     if not pending:
         return False
     linker = _Linker(index, draft)
@@ -31,11 +32,12 @@ def link(index: dict[str, Node], draft: Draft) -> bool:
         known = len(index)
         node.ref = linker.target(node, keyword)
         if len(index) > known:
-            pending += _referring(list(index.values())[known:])
+            adopted = list(islice(reversed(index.values()), len(index) - known))
+            pending += _referring(reversed(adopted))
     return True
 
 
-def _referring(nodes: list[Node]) -> list[tuple[Node, str]]:
+def _referring(nodes: Iterable[Node]) -> list[tuple[Node, str]]:
     return [(node, key) for node in nodes for key in REFERENCES if isinstance(node.keywords.get(key), str)]
 
 
