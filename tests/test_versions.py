@@ -29,8 +29,9 @@ from strictlab.gates.batch import LogOptions
 from strictlab.schema.document import load
 from strictlab.schema.drafts import Draft
 from strictlab.ui.panels import versions as panel
-from strictlab.versions import direction
+from strictlab.versions import direction, proving
 from strictlab.versions.cost import proof_cost
+from strictlab.versions.meaning import Alterations
 from strictlab.views.source import Source
 from strictlab.views.versions import versions_view
 from tests.app_testing import opened, paste, text_of
@@ -364,6 +365,7 @@ def nested_one_of(depth):
 def test_choices_that_multiply_never_reach_the_prover(make, monkeypatch):
     assert proof_cost(load(make(3))) < limits.PROOF_COST.maximum
     monkeypatch.delattr(direction, "canonical_form")
+    monkeypatch.delattr(proving, "canonical_form")
     old, new = make(20), make(19)
     result = sl.compare(old, new)
     for answer, evidence in ((result.backward, result.backward_evidence), (result.forward, result.forward_evidence)):
@@ -608,3 +610,49 @@ def test_no_value_contradicts_compatible_after_one_edit(seed):
                 claims += 1
                 assert all(map(judge.validator.is_valid, filter(source.validator.is_valid, values))), schema
     assert claims > 100
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_value_contradicts_a_proof_by_members(seed):
+    """Here no search for a witness comes first, which could hide a wrong proof."""
+    rng, claims = random.Random(seed), 0
+    values = [*ATOMS, *(random_value(rng, 3) for _ in range(300))]
+    for _ in range(400):
+        schema = random_schema(rng, 3) | {"$schema": rng.choice(list(Draft)).uri}
+        schema["definitions"] = {"d": random_schema(rng, 2)}
+        try:
+            old, edited = load(schema), load(schema)
+            rng.choice(list(edited.reach.edges)).keywords.update(random_schema(rng, 1))
+            new = load(edited.standard)
+        except sl.InputError:
+            continue
+        for source, judge in ((old, new), (new, old)):
+            if proving.MemberProof(source, judge, Alterations(old, new)).holds():
+                claims += 1
+                assert all(map(judge.validator.is_valid, filter(source.validator.is_valid, values))), schema
+    assert claims > 100
+
+
+def wide(size, most):
+    return closed({f"f{n}": STRING | {"maxLength": most if n == 3 else 9} for n in range(size)})
+
+
+def defined(size, most):
+    definitions = {f"d{n}": field(STRING | {"maxLength": most}) for n in range(size)}
+    return closed({name: ref(name) for name in definitions}) | {"$defs": definitions}
+
+
+@pytest.mark.parametrize("make", [wide, defined])
+def test_the_prover_is_given_only_the_members_that_changed(make, monkeypatch):
+    given, canonical_form = [], proving.canonical_form
+    monkeypatch.delattr(direction, "canonical_form")
+    monkeypatch.setattr(proving, "canonical_form", lambda *asked: given.append(asked[0]) or canonical_form(*asked))
+    result = sl.compare(make(30, 9), make(30, 8))
+    assert (result.backward, result.forward) == (NO, YES)
+    assert given == [STRING | {"maxLength": 9}, STRING | {"maxLength": 8}]
+
+
+def test_a_wide_object_that_cannot_be_split_is_unknown():
+    old = wide(limits.PROOF_WIDTH.maximum + 1, 9)
+    result = sl.compare(old, {"anyOf": [old, NULL]})
+    assert (result.backward, limits.PROOF_WIDTH.breach in result.backward_evidence.reason) == ("unknown", True)

@@ -6,13 +6,12 @@ from typing import Literal
 from strictlab.schema.collector import fewer_collections
 from strictlab.schema.document import Document, SchemaLike, load
 from strictlab.schema.examples import MAX_STEPS, Allowance
-from strictlab.schema.nodes import Node
 from strictlab.schema.reader import read_shapes
 from strictlab.versions.blame import Blame, can_backfire
 from strictlab.versions.changes import Compatibility, Effect, Grounds, SchemaChange, ShapePair, change_at
 from strictlab.versions.differences import Differ
 from strictlab.versions.direction import Answer, Direction, Side
-from strictlab.versions.meaning import altered_nodes, redirected_keywords
+from strictlab.versions.meaning import Alterations
 from strictlab.versions.notes import Annotations, changes_beyond_shapes
 
 STEPS_PER_SUBSCHEMA = 20
@@ -39,13 +38,13 @@ class Comparison:
 @fewer_collections()
 def compare(old: SchemaLike, new: SchemaLike) -> Comparison:
     before, after = load(old), load(new)
-    altered = altered_nodes(before, after) if before.text != after.text else []
+    alterations = Alterations(before, after)
     steps = MAX_STEPS + STEPS_PER_SUBSCHEMA * (len(before.nodes) + len(after.nodes))
-    listed, root = _differences(before, after, altered, steps)
+    listed, root = _differences(before, after, alterations, steps)
     sites = [site for change, own in listed if change.effect is not Effect.WORDING for site in own]
     was, now = Side("old", before), Side("new", after)
-    directions = Direction(was, now, Allowance(steps)), Direction(now, was, Allowance(steps))
-    is_reworded = before.draft is after.draft and not altered
+    directions = Direction(was, now, alterations, Allowance(steps)), Direction(now, was, alterations, Allowance(steps))
+    is_reworded = before.draft is after.draft and not alterations.altered
     backward, forward = (each.given_a_proof() if is_reworded else each.answer([*sites, root]) for each in directions)
     listed = _judged(listed, "backward", directions[0], backward, root)
     listed = _judged(listed, "forward", directions[1], forward, root)
@@ -56,14 +55,14 @@ def compare(old: SchemaLike, new: SchemaLike) -> Comparison:
     return Comparison(tuple(changes), backward[0], forward[0], backward[1], forward[1], plan, tuple(after.warnings))
 
 
-def _differences(before: Document, after: Document, altered: list[Node], steps: int) -> tuple[Listed, ShapePair]:
+def _differences(before: Document, after: Document, alterations: Alterations, steps: int) -> tuple[Listed, ShapePair]:
     """The changes, and the site of the whole value."""
     if before.text == after.text and before.draft is after.draft:
         return [], ShapePair(None, None)
     old_notes, new_notes = Annotations(before), Annotations(after)
     uses = read_shapes(before, old_notes.words_of), read_shapes(after, new_notes.words_of)
     old_shape, new_shape = (use.shape if use.shape.rank is not None else None for use in uses)
-    differ = Differ(*uses, steps, redirected_keywords(after, altered))
+    differ = Differ(*uses, steps, alterations.redirected_keywords())
     found = list(differ.changes()) if old_shape and new_shape else []
     once: dict[tuple[str, ...], tuple[SchemaChange, list[ShapePair]]] = {}
     for change, site in found:

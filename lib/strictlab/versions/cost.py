@@ -3,10 +3,11 @@
 The prover multiplies out the choices that apply to one value: twenty two-way unions make a million cases.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from math import prod
 from typing import NamedTuple
 
+from strictlab import limits
 from strictlab.jsondata.values import Json
 from strictlab.schema.document import Document
 from strictlab.schema.graphs import DepthFirst
@@ -42,6 +43,12 @@ def proof_cost(document: Document) -> int:
         is_multiplied = whole.most > max(factor.most for factor in factors)
         costs[node] = whole.most**2 if is_multiplied else 0
     return sum(costs.values()) + _most_copies(document) ** 2
+
+
+def is_too_wide(nodes: Collection[Node]) -> bool:
+    """The prover compares each property of an object with every other, and likewise each definition."""
+    definitions = {node.ref for node in nodes if node.ref}
+    return max(len(definitions), *(len(node.properties) for node in nodes)) > limits.PROOF_WIDTH.maximum
 
 
 def _most_copies(document: Document) -> int:

@@ -22,7 +22,9 @@ from strictlab.schema.validation import canonical_form
 from strictlab.versions import classes
 from strictlab.versions.blame import Blame, place_of
 from strictlab.versions.changes import Compatibility, Grounds, ShapePair
-from strictlab.versions.cost import proof_cost, validation_steps
+from strictlab.versions.cost import is_too_wide, proof_cost, validation_steps
+from strictlab.versions.meaning import Alterations
+from strictlab.versions.proving import MemberProof
 from strictlab.versions.witnesses import candidates, edge_values
 
 MAX_CANDIDATES = 3_000
@@ -48,6 +50,7 @@ class Direction:
 
     source: Side
     judge: Side
+    alterations: Alterations
     allowance: Allowance
 
     def given_a_proof(self) -> Answer:
@@ -83,7 +86,11 @@ class Direction:
             return refuted
         if max(each.once(proof_cost) for each in self.documents) > limits.PROOF_COST.maximum:
             return Compatibility.UNKNOWN, Grounds(f"No counterexample was found. {limits.PROOF_COST.breach}")
-        if answer := self._ask_the_prover():
+        if MemberProof(*self.documents, self.alterations).holds():
+            return self.given_a_proof()
+        if any(is_too_wide(each.reach.edges) for each in self.documents):
+            return Compatibility.UNKNOWN, Grounds(f"No counterexample was found. {limits.PROOF_WIDTH.breach}")
+        if answer := self._ask_the_prover(len(sites)):
             return answer
         used = {keyword for each in self.documents for node in each.nodes.values() for keyword in node.keywords}
         beyond = ", ".join(sorted(used & _HARD_KEYWORDS)) or "the bounds involved"
@@ -110,11 +117,14 @@ class Direction:
         reason = f"The {self.judge.name} schema refuses this at {place}: {messages}"
         return Compatibility.BREAKING, Grounds(reason, plain(value))
 
-    def _ask_the_prover(self) -> Answer | None:
+    def _ask_the_prover(self, changes: int) -> Answer | None:
         with suppress(CanonicalizationError, ValueError):
             own, other = (canonical_form(each.standard, each.draft) for each in self.documents)
             if other.covers(own) == Containment.YES:
                 return self.given_a_proof()
+            # What is left after subtracting can hold a copy of the schema for each change.
+            if changes * len(self.source.document.text) > limits.SCHEMA_SIZE.maximum:
+                return None
             remainder: Json = own.subtract(other).to_json_schema()
             shape, allowance = read_shapes(load(remainder)).shape, Allowance()
             if shape.rank is not None:
