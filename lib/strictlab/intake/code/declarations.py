@@ -1,6 +1,6 @@
 """What a reader of source code finds."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -14,6 +14,10 @@ class Unchecked(NamedTuple):
 
     label: str
     line: int
+
+
+def in_line_order(found: Iterable[Unchecked]) -> tuple[Unchecked, ...]:
+    return tuple(sorted(set(found), key=lambda each: (each.line, each.label)))
 
 
 class ZodConstant(NamedTuple):

@@ -6,21 +6,8 @@ from functools import partial
 from typing import Any
 
 from strictlab.intake.code.zod import checks, objects, strings
-from strictlab.intake.code.zod.values import (
-    Keyword,
-    Lazy,
-    Library,
-    Type,
-    Unknown,
-    ZodCall,
-    ZodFunction,
-    as_text,
-    expect,
-    in_order,
-    is_number,
-    is_primitive,
-    known,
-)
+from strictlab.intake.code.zod.primitives import Unknown, as_text, in_order, is_number, is_primitive
+from strictlab.intake.code.zod.values import Keyword, Lazy, Library, Type, ZodCall, ZodFunction, expect, known
 from strictlab.jsondata.values import clip
 
 Method = Callable[[Type, ZodCall], Any]
@@ -34,7 +21,7 @@ def build(call: ZodCall) -> Any:
     if call.name in _FUNCTIONS:
         return _FUNCTIONS[call.name](call)
     if call.name in _TAKE_A_SCHEMA:
-        return call_method(call.get(Type), replace(call, arguments=call.arguments[1:]))
+        return call_method(call.get(Type), call.without_first())
     if call.name in _CHECKS:
         return call
     raise call.error(f"`z.{clip(call.name, 50)}` is not a Zod function that can be read here.", _REMEDY)
@@ -99,7 +86,7 @@ def _choice(kind: str, entries: Mapping[str, Any], call: ZodCall) -> Type:
 
 
 def _enum(call: ZodCall) -> Type:
-    given = call.lazy().get()
+    given = call.value()
     if isinstance(given, list):
         return _choice("enum", in_order((as_text(each), each) for each in given), call)
     entries = {key: each.get() for key, each in expect(given, dict).items()}
@@ -108,7 +95,7 @@ def _enum(call: ZodCall) -> Type:
 
 
 def _literal(call: ZodCall) -> Type:
-    given = call.lazy().get()
+    given = call.value()
     values = given if isinstance(given, list) else [given]
     return _choice("literal", {str(at): each for at, each in enumerate(values)}, call)
 
@@ -122,12 +109,12 @@ def _extract(schema: Type, call: ZodCall) -> Type:
 
 
 def _tuple(call: ZodCall) -> Type:
-    has_rest = len(call.arguments) > 1 and isinstance(call.lazy(1).get(), Type)
+    has_rest = len(call.arguments) > 1 and isinstance(call.value(1), Type)
     return Type("tuple", call.span, inner=_listed(call), rest=call.lazy(1) if has_rest else None)
 
 
 def _record(call: ZodCall) -> Type:
-    if len(call.arguments) > 1 and isinstance(call.lazy(1).get(), Type):
+    if len(call.arguments) > 1 and isinstance(call.value(1), Type):
         return Type(call.name, call.span, inner=(call.lazy(), call.lazy(1)))
     return Type(call.name, call.span, inner=(known(call.span, _plain("string", call)), call.lazy()))
 
@@ -160,7 +147,7 @@ def _join(kind: str, schema: Type, call: ZodCall) -> Type:
 
 def _fall_back(schema: Type, call: ZodCall) -> Type:
     def value() -> Any:
-        given = call.lazy().get()
+        given = call.value()
         return given.apply([]) if isinstance(given, ZodFunction) else given
 
     return replace(_wrap(call.name.lstrip("_"), schema, call), fallback=Lazy(call.span, value))
@@ -188,9 +175,9 @@ def _check(schema: Type, call: ZodCall) -> Type:
 
 
 def _register(schema: Type, call: ZodCall) -> Type:
-    if call.lazy().get() != Library("globalRegistry"):
+    if call.value() != Library("globalRegistry"):
         raise Unknown
-    return checks.meta(schema, replace(call, arguments=call.arguments[1:]))
+    return checks.meta(schema, call.without_first())
 
 
 def _unwrap(schema: Type, call: ZodCall) -> Any:

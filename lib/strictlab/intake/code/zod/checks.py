@@ -6,9 +6,9 @@ from typing import Any
 
 from strictlab.intake.code.declarations import Unchecked
 from strictlab.intake.code.zod import strings
-from strictlab.intake.code.zod.values import Keyword, Members, Regex, Type, Unknown, ZodCall, expect, known
+from strictlab.intake.code.zod.primitives import SAFE_INTEGER, Unknown
+from strictlab.intake.code.zod.values import Keyword, Members, Regex, Type, ZodCall, expect, known
 
-SAFE_INTEGER = 2**53 - 1
 NUMBER_FORMATS = {
     "int": ("integer", -SAFE_INTEGER, SAFE_INTEGER),
     "safe": ("integer", -SAFE_INTEGER, SAFE_INTEGER),
@@ -78,7 +78,7 @@ def string_format(schema: Type, call: ZodCall) -> Type:
 
 
 def mime(schema: Type, call: ZodCall) -> Type:
-    given = call.lazy().get()
+    given = call.value()
     options = [{"contentMediaType": expect(each, str)} for each in (given if isinstance(given, list) else [given])]
     added = call.keywords(**options[0]) if len(options) == 1 else call.keywords(anyOf=options)
     return derive(schema, keywords={**schema.keywords, **added})
@@ -89,7 +89,7 @@ def refine(schema: Type, call: ZodCall) -> Type:
 
 
 def describe(schema: Type, call: ZodCall) -> Type:
-    return derive(schema, meta=schema.meta | {"description": known(call.span, call.lazy().get())})
+    return derive(schema, meta=schema.meta | {"description": known(call.span, call.value())})
 
 
 def meta(schema: Type, call: ZodCall) -> Type:

@@ -8,27 +8,11 @@ from typing import Any
 from tree_sitter import Node
 
 from strictlab import limits
-from strictlab.intake.code.zod import builders, javascript
+from strictlab.intake.code.zod import builders, javascript, primitives
+from strictlab.intake.code.zod.primitives import UNDEFINED, Unknown, as_text, in_order, is_number, is_truthy, number
 from strictlab.intake.code.zod.scopes import ZodBinding, ZodScope, is_zod_module
 from strictlab.intake.code.zod.syntax import FUNCTIONS, ZodSource, bare, part, parts, unescape, word
-from strictlab.intake.code.zod.values import (
-    UNDEFINED,
-    Lazy,
-    Library,
-    Members,
-    Regex,
-    Type,
-    Unknown,
-    ZodCall,
-    ZodFunction,
-    as_text,
-    expect,
-    in_order,
-    is_number,
-    is_truthy,
-    known,
-    number,
-)
+from strictlab.intake.code.zod.values import Lazy, Library, Members, Regex, Type, ZodCall, ZodFunction, expect, known
 
 _WORDS = {"true": True, "false": False, "null": None, "undefined": UNDEFINED}
 
@@ -36,14 +20,14 @@ _WORDS = {"true": True, "false": False, "null": None, "undefined": UNDEFINED}
 class Evaluator:
     def __init__(self, source: ZodSource, changed: set[int]) -> None:
         self.source = source
-        self.changed = changed
+        self._changed = changed
         """The nodes that declare names whose values the code changes later."""
         self.visited: set[int] = set()
         self.readers: dict[int, set[int]] = {}
         """By the node that declares a name, the offsets at which it was read."""
         self._depth = 0
 
-    def lazy(self, node: Node, scope: ZodScope) -> Lazy:
+    def _lazy(self, node: Node, scope: ZodScope) -> Lazy:
         return Lazy(self.source.span(node), partial(self.value, node, scope))
 
     def value(self, node: Node, scope: ZodScope) -> Any:
@@ -70,10 +54,10 @@ class Evaluator:
         return result
 
     def bound(self, binding: ZodBinding) -> Any:
-        if binding.name.id in self.changed:
+        if binding.name.id in self._changed:
             raise Unknown
         if binding.value is None and binding.code is not None:
-            binding.value = self.lazy(binding.code, binding.scope)
+            binding.value = self._lazy(binding.code, binding.scope)
         if binding.value is None:
             return expect(binding.library, Library)
         value = binding.value.get()
@@ -88,8 +72,8 @@ class Evaluator:
                 return self.bound(binding)
         elif name in ("z", "zod"):
             return Library()
-        elif name in javascript.CONSTANTS:
-            return javascript.CONSTANTS[name]
+        elif name in primitives.CONSTANTS:
+            return primitives.CONSTANTS[name]
         reason = f"The value of {self.source.quote(node)} is not given in this text."
         raise self.source.error(span, reason, "Paste its definition too, or write its value out.")
 
@@ -120,13 +104,13 @@ class Evaluator:
                 span = self.source.span(item)
                 items += [known(span, each) for each in expect(self.value(parts(item)[0], scope), list)]
             else:
-                items.append(self.lazy(item, scope))
+                items.append(self._lazy(item, scope))
         return items
 
     def _array(self, node: Node, scope: ZodScope) -> list[Any]:
         return [each.get() for each in self._items(node, scope)]
 
-    def key(self, node: Node, scope: ZodScope) -> str:
+    def _key(self, node: Node, scope: ZodScope) -> str:
         if node.type == "property_identifier":
             return word(node)
         return as_text(self.value(parts(node)[0] if node.type == "computed_property_name" else node, scope))
@@ -140,14 +124,14 @@ class Evaluator:
                 if is_truthy(spread):
                     members |= expect(spread, dict)
             elif member.type == "pair":
-                value = self.lazy(part(member, "value"), scope)
+                value = self._lazy(part(member, "value"), scope)
                 value.span = replace(value.span, key=span.start)
-                members[self.key(part(member, "key"), scope)] = value
+                members[self._key(part(member, "key"), scope)] = value
             elif any(child.type == "get" for child in member.children):
-                members[self.key(part(member, "name"), scope)] = Lazy(span, partial(self._apply, member, scope, []))
+                members[self._key(part(member, "name"), scope)] = Lazy(span, partial(self._apply, member, scope, []))
             else:
                 name = member.child_by_field_name("name")
-                members[self.key(name, scope) if name else word(member)] = self.lazy(member, scope)
+                members[self._key(name, scope) if name else word(member)] = self._lazy(member, scope)
         return in_order(members.items())
 
     def _enum(self, node: Node, scope: ZodScope) -> Members:
@@ -158,7 +142,7 @@ class Evaluator:
                 name, value = part(member, "name"), self.value(part(member, "value"), scope)
             else:
                 name, value = member, expect(value, int) + 1
-            key, span = self.key(name, scope), self.source.span(member)
+            key, span = self._key(name, scope), self.source.span(member)
             members[key] = known(span, value)
             if is_number(value):
                 # TypeScript also maps each number back to its name.
@@ -171,8 +155,8 @@ class Evaluator:
         return word(node) if first.type == "identifier" and scope.find(word(first)) is None else ""
 
     def _member(self, node: Node, scope: ZodScope) -> Any:
-        if self._global(node, scope) in javascript.CONSTANTS:
-            return javascript.CONSTANTS[word(node)]
+        if self._global(node, scope) in primitives.CONSTANTS:
+            return primitives.CONSTANTS[word(node)]
         owner = self.value(part(node, "object"), scope)
         if node.type == "subscript_expression":
             return self._member_of(owner, as_text(self.value(part(node, "index"), scope)))
@@ -184,10 +168,12 @@ class Evaluator:
         if isinstance(owner, Type):
             return builders.attribute(owner, name)
         if isinstance(owner, list):
-            return _found({"length": len(owner)} | {str(at): item for at, item in enumerate(owner)}, name)
-        if isinstance(owner, Regex):
-            return _found({"source": owner.source}, name)
-        return _found(expect(owner, dict), name).get()
+            return _item(owner, name)
+        if isinstance(owner, Regex) and name == "source":
+            return owner.source
+        if name not in expect(owner, dict):
+            raise Unknown
+        return owner[name].get()
 
     def _unary(self, node: Node, scope: ZodScope) -> Any:
         sign, value = word(part(node, "operator")), self.value(part(node, "argument"), scope)
@@ -205,8 +191,8 @@ class Evaluator:
             node = part(node, "left")
         value = self.value(node, scope)
         for step in reversed(steps):
-            right = self.lazy(part(step, "right"), scope)
-            value = javascript.operate(word(part(step, "operator")), value, right.get)
+            right = self._lazy(part(step, "right"), scope)
+            value = primitives.operate(word(part(step, "operator")), value, right.get)
         return value
 
     def _ternary(self, node: Node, scope: ZodScope) -> Any:
@@ -257,7 +243,7 @@ class Evaluator:
                 given = arguments[at] if at < len(arguments) else known(self.source.span(name), UNDEFINED)
                 default = parameter.child_by_field_name("value")
                 if default is not None and given.get() is UNDEFINED:
-                    given = self.lazy(default, scope)
+                    given = self._lazy(default, scope)
                 scope.names[word(name)].value = given
         body = part(function, "body")
         if body.type != "statement_block":
@@ -272,10 +258,12 @@ class Evaluator:
         raise self.source.unknown(function)
 
 
-def _found(members: dict[str, Any], name: str) -> Any:
-    if name not in members:
+def _item(items: list[Any], name: str) -> Any:
+    if name == "length":
+        return len(items)
+    if not primitives.is_index(name) or int(name) >= len(items):
         raise Unknown
-    return members[name]
+    return items[int(name)]
 
 
 def _weight(value: Any) -> int:

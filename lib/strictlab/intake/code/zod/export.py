@@ -8,8 +8,9 @@ from strictlab.intake.code.declarations import Unchecked
 from strictlab.intake.code.zod import parts
 from strictlab.intake.code.zod.builders import NOT_JSON
 from strictlab.intake.code.zod.parts import Part
+from strictlab.intake.code.zod.primitives import UNDEFINED, as_text, is_primitive
 from strictlab.intake.code.zod.syntax import ZodSource
-from strictlab.intake.code.zod.values import UNDEFINED, Keyword, Lazy, Type, as_text, is_primitive, schema_in
+from strictlab.intake.code.zod.values import Lazy, Type, schema_in
 from strictlab.jsondata import pointers
 from strictlab.jsondata.spans import Span
 
@@ -63,7 +64,7 @@ class ZodExport:
 
     def _reference(self, schema: Type) -> Part:
         if schema is self._root and not schema.name:
-            return Part(schema.span, {"$ref": Keyword("#", schema.span)})
+            return Part.of(schema.span, {"$ref": "#"})
         if schema not in self._names:
             name = schema.name or f"__schema{sum(not each.name for each in self._names)}"
             if name in self._names.values():
@@ -98,9 +99,7 @@ class ZodExport:
         if kind in _WRAPPERS:
             return self._child(schema.inner[0]).clone()
         if kind == "nullable":
-            return parts.union(
-                "anyOf", [self._child(schema.inner[0]), Part(span, {"type": Keyword("null", span)})], span
-            )
+            return parts.union("anyOf", [self._child(schema.inner[0]), Part.of(span, {"type": "null"})], span)
         if kind in ("anyOf", "oneOf"):
             return parts.union(kind, [self._child(each) for each in schema.inner], span)
         if kind == "allOf":

@@ -1,68 +1,11 @@
-"""The operators and built-in functions of JavaScript that schemas are commonly written with."""
+"""The built-in functions of JavaScript that schemas are commonly written with."""
 
-import math
-import operator
 import re
 from collections.abc import Callable
 from typing import Any
 
-from strictlab.intake.code.zod.values import (
-    UNDEFINED,
-    Regex,
-    Unknown,
-    ZodCall,
-    ZodFunction,
-    as_text,
-    expect,
-    in_order,
-    is_number,
-    is_primitive,
-    is_truthy,
-    known,
-    number,
-)
-
-CONSTANTS = {
-    "Infinity": math.inf,
-    "Number.POSITIVE_INFINITY": math.inf,
-    "Number.NEGATIVE_INFINITY": -math.inf,
-    "Number.MAX_SAFE_INTEGER": 2**53 - 1,
-    "Number.MIN_SAFE_INTEGER": 1 - 2**53,
-    "Math.PI": math.pi,
-}
-_ARITHMETIC: dict[str, Callable[[float, float], float]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
-    "**": math.pow,
-}
-
-
-def operate(sign: str, left: Any, right: Callable[[], Any]) -> Any:
-    if sign == "??":
-        return right() if left is None or left is UNDEFINED else left
-    if sign == "||":
-        return left if is_truthy(left) else right()
-    if sign == "&&":
-        return right() if is_truthy(left) else left
-    other = right()
-    if sign in ("===", "!=="):
-        return _is_same(left, other) == (sign == "===")
-    if sign == "+" and (isinstance(left, str) or isinstance(other, str)):
-        return as_text(left) + as_text(other)
-    if sign not in _ARITHMETIC or not is_number(left) or not is_number(other):
-        raise Unknown
-    try:
-        return number(_ARITHMETIC[sign](float(left), float(other)))
-    except (ArithmeticError, ValueError):
-        raise Unknown from None
-
-
-def _is_same(left: Any, right: Any) -> bool:
-    if is_primitive(left):
-        return type(left) is type(right) and left == right
-    return left is right
+from strictlab.intake.code.zod.primitives import Unknown, as_text, in_order, is_truthy
+from strictlab.intake.code.zod.values import Regex, ZodCall, ZodFunction, expect, known
 
 
 def regex(source: str, flags: str = "") -> Regex:
@@ -112,8 +55,8 @@ FUNCTIONS: dict[str, Callable[[ZodCall], Any]] = {
     "Object.values": lambda call: [each.get() for each in call.get(dict).values()],
     "Object.entries": lambda call: [[key, each.get()] for key, each in call.get(dict).items()],
     "Object.fromEntries": _from_entries,
-    "Object.freeze": lambda call: call.lazy().get(),
-    "String": lambda call: as_text(call.lazy().get()),
+    "Object.freeze": lambda call: call.value(),
+    "String": lambda call: as_text(call.value()),
     "RegExp": _new_regex,
 }
 METHODS: dict[tuple[type, str], Callable[[Any, ZodCall], Any]] = {

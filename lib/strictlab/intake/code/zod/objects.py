@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from strictlab.intake.code.zod.values import Lazy, Type, Unknown, ZodCall, in_order, is_truthy, known
+from strictlab.intake.code.zod.primitives import Unknown, in_order, is_truthy
+from strictlab.intake.code.zod.values import Lazy, Type, ZodCall, known
 
 
 def remake(schema: Type, **changes: Any) -> Type:

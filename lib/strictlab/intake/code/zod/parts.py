@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from strictlab.intake.code.zod.values import Keyword, as_text, is_number
+from strictlab.intake.code.zod.primitives import as_text, is_number
+from strictlab.intake.code.zod.values import Keyword
 from strictlab.jsondata.spans import Span
 
 _FOLDABLE = {"type", "properties", "required", "additionalProperties"}
@@ -17,6 +18,11 @@ class Part(dict[str, Any]):
         self.origins: dict[str, Span] = {}
         for name, keyword in (keywords or {}).items():
             self.put(name, *keyword)
+
+    @classmethod
+    def of(cls, span: Span, values: Mapping[str, Any]) -> "Part":
+        """With keywords that all come from one place."""
+        return cls(span, {name: Keyword(value, span) for name, value in values.items()})
 
     def put(self, name: str, value: Any, span: Span) -> None:
         self[name] = value
@@ -38,18 +44,18 @@ def drop_weaker_bounds(part: Part) -> None:
 def union(keyword: str, options: list[Part], span: Span) -> Part:
     """Options that are only types become a list of types."""
     if keyword == "oneOf" or not options or any(option.keys() != {"type"} for option in options):
-        return Part(span, {keyword: Keyword(options, span)})
+        return Part.of(span, {keyword: options})
     names: list[Any] = []
     for option in options:
         listed = option["type"] if isinstance(option["type"], list) else [option["type"]]
         names += [name for name in listed if name not in names]
-    return Part(span, {"type": Keyword(names[0] if len(names) == 1 else names, span)})
+    return Part.of(span, {"type": names[0] if len(names) == 1 else names})
 
 
 def intersection(sides: list[Part], span: Span) -> Part:
     """Two closed objects would refuse each other's properties, so Zod makes them one."""
     members = [each for side in sides for each in (side["allOf"] if side.keys() == {"allOf"} else [side])]
-    plain = Part(span, {"allOf": Keyword(members, span)})
+    plain = Part.of(span, {"allOf": members})
     unions = [member for member in members if "oneOf" in member or "anyOf" in member]
     if not unions:
         return _fold(members, span) or plain
@@ -60,7 +66,7 @@ def intersection(sides: list[Part], span: Span) -> Part:
         return plain
     others = [member for member in members if member is not unions[0]]
     branches = [_fold([*others, option], span) for option in options]
-    return Part(span, {keyword: Keyword(branches, span)}) if all(branches) else plain
+    return Part.of(span, {keyword: branches}) if all(branches) else plain
 
 
 def _is_foldable(member: Any) -> bool:
@@ -81,7 +87,7 @@ def _fold(members: list[Any], span: Span) -> Part | None:
             )
             merged = given[0] if len(given) == 1 else _fold(given, span) or {"allOf": given}
             properties.put(key, merged, member["properties"].origins[key])
-    folded = Part(span, {"type": Keyword("object", span), "properties": Keyword(properties, span)})
+    folded = Part.of(span, {"type": "object", "properties": properties})
     required = _distinct([key for member in members for key in member.get("required", [])])
     if required:
         folded["required"] = required

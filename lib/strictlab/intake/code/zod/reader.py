@@ -9,13 +9,15 @@ from tree_sitter import Node
 
 from strictlab import limits
 from strictlab.errors import InputError
-from strictlab.intake.code.declarations import SourceDeclaration, Unchecked
+from strictlab.intake.code.declarations import SourceDeclaration, Unchecked, in_line_order
 from strictlab.intake.code.zod.evaluator import Evaluator
 from strictlab.intake.code.zod.export import ZodExport
-from strictlab.intake.code.zod.sites import Site, constant_of, is_shape, is_zod, members_of, sites_at
+from strictlab.intake.code.zod.primitives import Unknown
+from strictlab.intake.code.zod.signs import is_shape, is_zod, members_of
+from strictlab.intake.code.zod.sites import Site, constant_of, sites_at
 from strictlab.intake.code.zod.survey import ScopedNode, survey
-from strictlab.intake.code.zod.syntax import TRANSPARENT, ZodSource, bare, word
-from strictlab.intake.code.zod.values import Type, Unknown, known
+from strictlab.intake.code.zod.syntax import NAMES, TRANSPARENT, ZodSource, bare, word
+from strictlab.intake.code.zod.values import Type, known
 
 _UNNAMED = "Schema"
 _STRUCTURE = re.compile(r"\bz(?:od)?\s*\.\s*(?:object|strictObject|looseObject|discriminatedUnion)\b")
@@ -105,7 +107,7 @@ class ZodReader:
         members = members_of(place.node).values()
         if binding.name.id in self._evaluator.readers or not all(is_zod(each, place.scope) for each in members):
             return False
-        return not all(self._is_structure(each) or each.type.endswith("identifier") for each in members)
+        return not all(self._is_structure(each) or each.type in NAMES for each in members)
 
     def _discard(self, site: Site) -> None:
         """A constant that is no schema may still hold one, as in `z.object({...}).parse(data)`."""
@@ -119,9 +121,14 @@ class ZodReader:
         source, span = self._source, self._source.span(site.place.node)
         name, unknown_name = self._text(site, site.given_name, "the name")
         description, unknown_description = self._text(site, site.description, "the description")
-        name = name or site.name or _UNNAMED
         declaration = SourceDeclaration(
-            name, span, False, is_tool=site.is_tool, description=description, strict=site.strict
+            name or site.name or _UNNAMED,
+            span,
+            False,
+            is_tool=site.is_tool,
+            description=description,
+            strict=site.strict,
+            constant=constant_of(site),
         )
         schema = None
         try:
@@ -130,9 +137,8 @@ class ZodReader:
                 self._discard(site)
                 return
             export = ZodExport(schema, source)
-            unchecked = export.unchecked.union(unknown_name, unknown_description)
-            in_order = tuple(sorted(unchecked, key=lambda each: (each.line, each.label)))
-            declaration = replace(declaration, schema=export.schema, spans=export.spans, unchecked=in_order)
+            unchecked = in_line_order([*export.unchecked, *unknown_name, *unknown_description])
+            declaration = replace(declaration, schema=export.schema, spans=export.spans, unchecked=unchecked)
         except InputError as error:
             declaration = replace(declaration, schema=error)
         except RecursionError:
@@ -142,7 +148,7 @@ class ZodReader:
         if site.constant is not None and schema is None and not is_zod(site.code, site.place.scope):
             self._discard(site)
             return
-        self._found.append((replace(declaration, constant=constant_of(site)), site.constant))
+        self._found.append((declaration, site.constant))
         self._cover(site.code)
 
     def _schema(self, site: Site) -> Type | None:
@@ -165,7 +171,7 @@ class ZodReader:
         if site.is_list:
             elements = Type("array", span, inner=(known(span, value),))
             return Type("object", span, shape={"elements": known(span, elements)})
-        is_declared = bare(site.code).type.endswith("identifier")
+        is_declared = bare(site.code).type in NAMES
         if is_declared and not site.is_tool and site.given_name is None:
             return None
         return value

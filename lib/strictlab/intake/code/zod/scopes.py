@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from strictlab.intake.code.zod.syntax import part, parts, word
+from strictlab.intake.code.zod.syntax import part, parts, unquoted, word
 from strictlab.intake.code.zod.values import Lazy, Library
 
 _NAMED = {"function_declaration", "enum_declaration", "class_declaration"}
@@ -74,7 +74,7 @@ class ZodScope:
                 self.names[word(name)] = ZodBinding(name, self, code, word(part(member, "key")))
 
     def _import(self, statement: Node) -> None:
-        is_zod = is_zod_module(word(statement.child_by_field_name("source")).strip("\"'"))
+        is_zod = is_zod_module(unquoted(statement.child_by_field_name("source")))
         pending = parts(statement)
         while pending:
             node = pending.pop()
@@ -85,9 +85,8 @@ class ZodScope:
                 library = Library().member(original) if is_zod or original == "z" else None
                 self.names[word(name)] = ZodBinding(name, self, library=library)
             elif node.type == "identifier":
-                self.names[word(node)] = ZodBinding(
-                    node, self, library=Library() if is_zod or word(node) == "z" else None
-                )
+                library = Library() if is_zod or word(node) == "z" else None
+                self.names[word(node)] = ZodBinding(node, self, library=library)
             else:
                 pending.extend(parts(node))
 

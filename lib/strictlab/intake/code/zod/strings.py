@@ -7,8 +7,9 @@ from importlib.resources import files
 from typing import Any
 
 from strictlab.intake.code.zod.javascript import regex
+from strictlab.intake.code.zod.primitives import Unknown, as_text
 from strictlab.intake.code.zod.syntax import ZodSource
-from strictlab.intake.code.zod.values import Regex, Type, Unknown, ZodCall, as_text, expect, schema_in
+from strictlab.intake.code.zod.values import Regex, Type, ZodCall, expect, schema_in
 
 # What Zod 4.7 (MIT licence) exports for each format without options. A test compares each with Zod's own.
 _PLAIN: dict[str, dict[str, str]] = json.loads(files(__package__).joinpath("formats.json").read_text("utf-8"))

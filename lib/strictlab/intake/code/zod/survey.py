@@ -6,8 +6,8 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from strictlab import limits
-from strictlab.intake.code.zod.scopes import ZodScope
-from strictlab.intake.code.zod.syntax import FUNCTIONS, ZodSource, bare, parts, word
+from strictlab.intake.code.zod.scopes import ZodBinding, ZodScope
+from strictlab.intake.code.zod.syntax import FUNCTIONS, ZodSource, bare, parts, unquoted, word
 
 _BLOCKS = {"program", "statement_block", "switch_case", "switch_default", "for_statement"}
 _BINDERS = FUNCTIONS | {"for_in_statement", "catch_clause", "generator_function", "generator_function_declaration"}
@@ -40,22 +40,30 @@ def survey(source: ZodSource) -> tuple[list[ScopedNode], set[int]]:
             raise source.error(source.span(node), limits.NESTING.breach)
         if node.type in _WANTED:
             places.append(place)
-        for name in (*_changed_by(node), *_handed_over(node, scope)):
-            binding = scope.find(name)
-            while binding is not None and binding.name.id not in changed:
-                changed.add(binding.name.id)
-                is_alias = binding.code is not None and binding.code.type == "identifier"
-                binding = binding.scope.find(word(binding.code)) if is_alias else None
-        name = place.name
-        namer = node.child_by_field_name(_NAMERS[node.type]) if node.type in _NAMERS else None
-        if namer is not None and namer.type in ("identifier", "property_identifier", "string", "statement_identifier"):
-            name = word(namer).strip("\"'")
+        for changed_name in (*_changed_by(node), *_handed_over(node, scope)):
+            _note_change(scope.find(changed_name), changed)
+        name = _name_given_by(node) or place.name
         is_before_error = False
         for child in reversed(parts(node)):
             if child.named_child_count or child.is_error:
                 pending.append((ScopedNode(child, scope, name, place, is_before_error or node.is_error), scopes))
             is_before_error = child.is_error and word(child).startswith((".", "?."))
     return places, changed
+
+
+def _note_change(binding: ZodBinding | None, changed: set[int]) -> None:
+    """A change through an alias is one to the value that it names."""
+    while binding is not None and binding.name.id not in changed:
+        changed.add(binding.name.id)
+        is_alias = binding.code is not None and binding.code.type == "identifier"
+        binding = binding.scope.find(word(binding.code)) if is_alias else None
+
+
+def _name_given_by(node: Node) -> str:
+    namer = node.child_by_field_name(_NAMERS[node.type]) if node.type in _NAMERS else None
+    if namer is not None and namer.type in ("identifier", "property_identifier", "string", "statement_identifier"):
+        return unquoted(namer)
+    return ""
 
 
 def _scope_in(node: Node, outer: ZodScope) -> ZodScope:

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from functools import cached_property
 from time import thread_time
 
 import tree_sitter_typescript as grammars
@@ -10,12 +9,11 @@ from tree_sitter import Language, Node, Parser
 
 from strictlab import limits
 from strictlab.errors import InputError
-from strictlab.jsondata.spans import Span
+from strictlab.jsondata.spans import Lines, Span
 from strictlab.jsondata.values import clip
 
 FUNCTIONS = {"arrow_function", "function_expression", "function_declaration", "method_definition"}
-_TYPESCRIPT = Language(grammars.language_typescript())
-_TSX = Language(grammars.language_tsx())
+NAMES = {"identifier", "shorthand_property_identifier"}
 TRANSPARENT = {
     "parenthesized_expression",
     "type_assertion",
@@ -23,6 +21,8 @@ TRANSPARENT = {
     "satisfies_expression",
     "non_null_expression",
 }
+_TYPESCRIPT = Language(grammars.language_typescript())
+_TSX = Language(grammars.language_tsx())
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,5})\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
 
@@ -32,6 +32,7 @@ class ZodSource:
 
     def __init__(self, text: str) -> None:
         self.text = text
+        self._lines = Lines(text)
         self._steps = 0
         data = text.encode(errors="replace")
         self._continuations = [found.start() for found in re.finditer(rb"[\x80-\xbf]", data)]
@@ -45,22 +46,14 @@ class ZodSource:
         start = self.offset(node.start_byte)
         return Span(start, start, self.offset((last or node).end_byte))
 
-    def text_of(self, node: Node) -> str:
-        return self.text[self.offset(node.start_byte) : self.offset(node.end_byte)]
-
     def quote(self, node: Node) -> str:
-        return f"`{clip(' '.join(self.text_of(node)[:200].split()), 50)}`"
-
-    @cached_property
-    def _line_ends(self) -> list[int]:
-        return [-1, *(found.start() for found in re.finditer("\n", self.text))]
+        return f"`{clip(' '.join(word(node)[:200].split()), 50)}`"
 
     def line(self, span: Span) -> int:
-        return bisect_left(self._line_ends, span.start)
+        return self._lines.number_at(span.start)
 
     def error(self, span: Span, reason: str, remedy: str = "") -> InputError:
-        line = self.line(span)
-        return InputError(reason, remedy, line=line, column=span.start - self._line_ends[line - 1])
+        return InputError(reason, remedy, line=self.line(span), column=self._lines.column_at(span.start))
 
     def unknown(self, node: Node) -> InputError:
         reason = f"{self.quote(node)} cannot be known without running the code."
@@ -121,6 +114,10 @@ def word(node: Node | None) -> str:
     if node is None or node.text is None:
         return ""
     return node.text.decode(errors="replace")
+
+
+def unquoted(node: Node | None) -> str:
+    return word(node).strip("\"'")
 
 
 def bare(node: Node) -> Node:

@@ -1,23 +1,16 @@
-"""What an expression can stand for. Strings, numbers, booleans, null and arrays are Python's own."""
+"""What an expression can stand for, besides primitives and arrays."""
 
-import math
-import re
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
-from decimal import Decimal
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 
 from strictlab.errors import InputError
 from strictlab.intake.code.declarations import Unchecked
+from strictlab.intake.code.zod.primitives import UNDEFINED, Unknown, is_number
 from strictlab.intake.code.zod.syntax import ZodSource
 from strictlab.jsondata.spans import Span
 
 T = TypeVar("T")
-UNDEFINED = object()
-
-
-class Unknown(Exception):
-    """A value of a kind that cannot be used here. Whoever knows the place makes it an InputError."""
 
 
 class Lazy:
@@ -116,14 +109,17 @@ class ZodCall:
             raise self.error(f"`{self.name}` needs another argument.")
         return self.arguments[index]
 
+    def value(self, index: int = 0) -> Any:
+        return self.lazy(index).get()
+
     def get(self, kind: type[T], index: int = 0) -> T:
-        return expect(self.lazy(index).get(), kind)
+        return expect(self.value(index), kind)
 
     def number(self) -> float:
-        value = self.lazy().get()
+        value: float = self.value()
         if not is_number(value):
             raise Unknown
-        return float(value) if isinstance(value, float) else value
+        return value
 
     def option(self, name: str, index: int = 0) -> Any:
         if index >= len(self.arguments):
@@ -133,6 +129,9 @@ class ZodCall:
             return None
         value = options[name].get()
         return None if value is UNDEFINED else value
+
+    def without_first(self) -> "ZodCall":
+        return replace(self, arguments=self.arguments[1:])
 
     def keywords(self, **values: Any) -> dict[str, Keyword]:
         return {name: Keyword(value, self.span) for name, value in values.items()}
@@ -152,45 +151,3 @@ def schema_in(lazy: Lazy, source: ZodSource) -> Type:
     if not isinstance(value, Type):
         raise source.error(lazy.span, "This is not a Zod schema.", "Write a call such as `z.string()`.")
     return value
-
-
-def is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
-
-
-def is_primitive(value: Any) -> bool:
-    return value is None or isinstance(value, str | int | float)
-
-
-def is_truthy(value: Any) -> bool:
-    if is_primitive(value):
-        return bool(value)
-    return value is not UNDEFINED
-
-
-def number(value: float) -> float:
-    """JavaScript has one kind of number, and writes the whole ones without a point."""
-    if math.isnan(value):
-        raise Unknown
-    if abs(value) < 1e21 and value == int(value):
-        return int(value)
-    return value
-
-
-def as_text(value: Any) -> str:
-    if isinstance(value, str):
-        return value
-    if isinstance(value, bool):
-        return str(value).lower()
-    if value is None:
-        return "null"
-    if is_number(value) and (value == 0 or 1e-6 <= abs(value) < 1e21):
-        return format(Decimal(str(value)), "f")
-    raise Unknown
-
-
-def in_order(pairs: Iterable[tuple[str, T]]) -> dict[str, T]:
-    """JavaScript puts the keys that are whole numbers first."""
-    members = dict(pairs)
-    numbers = sorted((key for key in members if re.fullmatch("0|[1-9][0-9]{0,8}", key)), key=int)
-    return {key: members[key] for key in numbers} | members
