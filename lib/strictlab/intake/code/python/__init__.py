@@ -12,15 +12,13 @@ import pydantic
 
 from strictlab import limits
 from strictlab.errors import InputError
-from strictlab.intake.code.declarations import SourceDeclaration
-from strictlab.intake.code.python.reader import PythonReader
-
-# isort: split
+from strictlab.intake.code.declarations import SourceDeclaration, in_line_order
 from strictlab.intake.code.python.calls import Adapted
-from strictlab.intake.code.python.classes import DATACLASSES, as_call
+from strictlab.intake.code.python.classes import DATACLASSES
 from strictlab.intake.code.python.places import SourceSpans
+from strictlab.intake.code.python.reader import PythonReader
 from strictlab.intake.code.python.scopes import FUNCTIONS, PythonBinding
-from strictlab.intake.code.python.source import PythonSource
+from strictlab.intake.code.python.source import PythonSource, as_call, given_as
 from strictlab.jsondata.values import depth_of
 
 _MODEL_BASES = ("pydantic.BaseModel", "pydantic.RootModel", "pydantic.GenericModel", "typing.TypedDict")
@@ -65,7 +63,7 @@ def _function_tools(reader: PythonReader) -> Iterator[SourceDeclaration]:
 def _makes_a_tool(decorator: ast.expr) -> bool:
     call = as_call(decorator)
     name = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
-    return name in _TOOL_DECORATORS and not any(each.arg == "args_schema" for each in call.keywords)
+    return name in _TOOL_DECORATORS and not given_as(call, "args_schema")
 
 
 def _is_offered(reader: PythonReader, binding: PythonBinding, offered: dict[PythonBinding, None]) -> bool:
@@ -73,7 +71,7 @@ def _is_offered(reader: PythonReader, binding: PythonBinding, offered: dict[Pyth
     if not isinstance(node, ast.ClassDef):
         value = binding.expression
         return isinstance(value, ast.Call) and reader.known_name(value.func, scope) in _MAKERS
-    if any(reader.known_name(getattr(each, "func", each), scope) in DATACLASSES for each in node.decorator_list):
+    if any(reader.known_name(as_call(each).func, scope) in DATACLASSES for each in node.decorator_list):
         return True
     has_fields = any(isinstance(each, ast.AnnAssign) for each in node.body)
     for base in node.bases:
@@ -112,8 +110,7 @@ def _declare(reader: PythonReader, binding: PythonBinding, is_used: bool) -> Sou
             places = SourceSpans(source, binding, parts, schema)
     except InputError as error:
         return SourceDeclaration(binding.name, span, error.with_traceback(None), is_used=is_used)
-    found = {*places.hidden, *(each for part in parts for each in part.unchecked)}
-    unchecked = tuple(sorted(found, key=lambda each: (each.line, each.label)))
+    unchecked = in_line_order([*places.hidden, *(each for part in parts for each in part.unchecked)])
     return SourceDeclaration(binding.name, span, schema, places.spans, unchecked, is_used=is_used)
 
 

@@ -75,7 +75,7 @@ def subscript(reader: "PythonReader", node: ast.Subscript, scope: PythonScope) -
         each if each is ... else as_type(reader, each, place, scope) for each, place in zip(parts, places, strict=True)
     )
     if _parses_its_keys(origin, types[0] if types else str):
-        reader.note_hidden(f"the keys of {reader.source.quote(node).strip('`')}", node)
+        reader.note_hidden(f"the keys of {reader.source.short(node)}", node)
     _pay_for_filling(reader, origin, types, node, owner.size - size, owner.variables - variables)
     return origin[types[0] if len(types) == 1 else types]
 

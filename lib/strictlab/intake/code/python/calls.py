@@ -12,7 +12,9 @@ import pydantic
 import typing_extensions
 
 from strictlab.intake.code.python import annotations, classes, library, settings, values
+from strictlab.intake.code.python.building import Body
 from strictlab.intake.code.python.scopes import Argument, PythonScope
+from strictlab.intake.code.python.source import given_as
 
 if TYPE_CHECKING:
     from strictlab.intake.code.python.reader import PythonReader
@@ -29,7 +31,6 @@ _BOUNDS = {
     "Field": ["default"],
 }
 _TAKE_A_TYPE = (pydantic.conlist, pydantic.conset, pydantic.confrozenset)
-_EMPTY = {"builtins.list": list, "builtins.dict": dict, "builtins.set": set, "builtins.tuple": tuple}
 _VALIDATORS = ("AfterValidator", "BeforeValidator", "PlainValidator", "WrapValidator", "Predicate")
 
 
@@ -63,7 +64,7 @@ def call(reader: "PythonReader", node: ast.Call, scope: PythonScope) -> Any:
 
 def _plain_call(reader: "PythonReader", node: ast.Call, scope: PythonScope, function: Any) -> Any:
     given = [values.checked(reader, each, node) for each in values.items(reader, node.args, scope)]
-    named = keywords(reader, node.keywords, scope)
+    named = settings.keywords(reader, node.keywords, scope)
     for name, value, place in zip(_BOUNDS.get(function.__name__, ()), given, node.args, strict=False):
         reader.arguments.append(Argument(name, value, place))
     if function in _TAKE_A_TYPE:
@@ -83,51 +84,18 @@ def _plain_call(reader: "PythonReader", node: ast.Call, scope: PythonScope, func
     return values.measured(reader, result)
 
 
-def keywords(reader: "PythonReader", nodes: list[ast.keyword], scope: PythonScope) -> dict[str, Any]:
-    named: dict[str, Any] = {}
-    for node in nodes:
-        if node.arg in ("default_factory", "exclude_if") and not _is_none(node.value):
-            found = {node.arg: _EMPTY.get(reader.known_name(node.value, scope), settings.never_run)}
-        elif node.arg is None:
-            found = {**reader.value(node.value, scope)}
-        else:
-            found = {node.arg: reader.value(node.value, scope)}
-        for name, value in found.items():
-            named[name] = settings.argument(reader, name, value, node.value)
-            reader.arguments.append(Argument(name, value, node))
-    return named
-
-
-def _is_none(node: ast.expr) -> bool:
-    return isinstance(node, ast.Constant) and node.value is None
-
-
-def stand_in(value: Any) -> Any:
-    """For a validator, whose presence can change the export."""
-    return value
-
-
-def wrapping_stand_in(value: Any, handler: Any) -> Any:
-    return handler(value)
-
-
 def _given(node: ast.Call, position: int, name: str) -> ast.expr:
-    found = [*node.args[position : position + 1], *(each.value for each in node.keywords if each.arg == name)]
+    found = [*node.args[position : position + 1], *given_as(node, name)]
     if not found:
         raise TypeError(f"the argument `{name}` is missing")
     return found[0]
 
 
-def input_type(reader: "PythonReader", node: ast.Call, scope: PythonScope) -> dict[str, Any]:
-    found = [each for each in node.keywords if each.arg == "json_schema_input_type"]
-    return {str(each.arg): reader.type(each.value, scope) for each in found}
-
-
 def _validator(reader: "PythonReader", node: ast.Call, scope: PythonScope, kind: Any) -> Any:
-    reader.note_unchecked(reader.source.quote(node).strip("`"), node)
+    reader.note_unchecked(reader.source.short(node), node)
     given = [reader.type(each, scope) for each in node.args[1:]]
-    function = wrapping_stand_in if kind is pydantic.WrapValidator else stand_in
-    return kind(function, *given, **input_type(reader, node, scope))
+    function = settings.wrapping_stand_in if kind is pydantic.WrapValidator else settings.stand_in
+    return kind(function, *given, **settings.input_type(reader, node, scope))
 
 
 def _serializer(reader: "PythonReader", node: ast.Call, scope: PythonScope, kind: Any) -> Any:
@@ -141,8 +109,8 @@ def _discriminator(reader: "PythonReader", node: ast.Call, scope: PythonScope, k
     value = reader.value(chooser, scope)
     if isinstance(value, str):
         return kind(value)
-    reader.note_unchecked(reader.source.quote(node).strip("`"), node)
-    return kind(stand_in)
+    reader.note_unchecked(reader.source.short(node), node)
+    return kind(settings.stand_in)
 
 
 def _type_variable(reader: "PythonReader", node: ast.Call, scope: PythonScope, kind: Any) -> Any:
@@ -153,7 +121,7 @@ def _type_variable(reader: "PythonReader", node: ast.Call, scope: PythonScope, k
 
 
 def _is_unbound(node: ast.keyword) -> bool:
-    return node.arg == "bound" and _is_none(node.value)
+    return node.arg == "bound" and settings.is_none(node.value)
 
 
 def _name(reader: "PythonReader", node: ast.Call, scope: PythonScope) -> str:
@@ -173,7 +141,7 @@ def named_alias(reader: "PythonReader", name: str, node: ast.expr, scope: Python
 
 
 def _alias(reader: "PythonReader", node: ast.Call, scope: PythonScope, kind: Any) -> Any:
-    found = [reader.value(each.value, scope) for each in node.keywords if each.arg == "type_params"]
+    found = [reader.value(each, scope) for each in given_as(node, "type_params")]
     return named_alias(reader, _name(reader, node, scope), _given(node, 1, "value"), scope, *found)
 
 
@@ -189,7 +157,7 @@ def _config(reader: "PythonReader", node: ast.Call, scope: PythonScope, kind: An
 
 
 def _adapter(reader: "PythonReader", node: ast.Call, scope: PythonScope, kind: Any) -> Any:
-    if any(each.arg == "config" for each in node.keywords):
+    if given_as(node, "config"):
         raise reader.source.error(node, "The config of a TypeAdapter is not read.", "Put it on the class.")
     return Adapted(reader.type(_given(node, 0, "type"), scope))
 
@@ -208,9 +176,9 @@ def _enum(reader: "PythonReader", node: ast.Call, scope: PythonScope, kind: Any)
     if isinstance(members, str):
         members = members.replace(",", " ").split()
     pairs = members.items() if isinstance(members, dict) else values.sequence(reader, members, node)
-    body = classes.Body(node, name, [kind])
-    body.bases[:0] = [reader.type(each.value, scope) for each in node.keywords if each.arg == "type"]
-    if any(each.arg == "start" for each in node.keywords):
+    mixins = [reader.type(each, scope) for each in given_as(node, "type")]
+    body = Body(node, name, [*mixins, kind])
+    if given_as(node, "start"):
         raise reader.source.computed(node)
     body.members = dict((each, enum.auto()) if isinstance(each, str) else each for each in pairs)
     return classes.finish(reader, body)
@@ -219,17 +187,16 @@ def _enum(reader: "PythonReader", node: ast.Call, scope: PythonScope, kind: Any)
 def _instance(reader: "PythonReader", node: ast.Call, scope: PythonScope, model: Any) -> Any:
     """A model as a default."""
     parts = reader.owners[model].closure()
-    if any(each.runs_code or each.is_recursive for each in parts):
+    is_unpacked = any(each.arg is None for each in node.keywords)
+    if is_unpacked or any(each.runs_code or each.is_recursive for each in parts):
         raise reader.source.computed(node)
     reader.grow(sum(each.size for each in parts))
-    if any(each.arg is None for each in node.keywords):
-        raise reader.source.computed(node)
     given = values.checked(reader, values.items(reader, node.args, scope), node)
     return model(*given, **{str(each.arg): values.data(reader, each.value, scope) for each in node.keywords})
 
 
 def _created_model(reader: "PythonReader", node: ast.Call, scope: PythonScope, kind: Any) -> Any:
-    body = classes.Body(node, _name(reader, node, scope), [pydantic.BaseModel])
+    body = Body(node, _name(reader, node, scope), [pydantic.BaseModel])
     for each in node.keywords:
         if each.arg == "__base__":
             bases = reader.value(each.value, scope) or pydantic.BaseModel
@@ -247,7 +214,7 @@ def _created_model(reader: "PythonReader", node: ast.Call, scope: PythonScope, k
 
 
 def _typed_dict(reader: "PythonReader", node: ast.Call, scope: PythonScope, kind: Any) -> Any:
-    body = classes.Body(node, _name(reader, node, scope), [kind])
+    body = Body(node, _name(reader, node, scope), [kind])
     fields = _given(node, 1, "fields")
     if not isinstance(fields, ast.Dict):
         raise reader.source.computed(fields)

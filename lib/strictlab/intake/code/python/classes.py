@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import pydantic
 
-from strictlab.intake.code.python import building, calls, library, settings, values
-from strictlab.intake.code.python.building import Body as Body
+from strictlab.intake.code.python import building, library, settings, values
+from strictlab.intake.code.python.building import Body
 from strictlab.intake.code.python.scopes import FUNCTIONS, Argument, FieldPlace, PythonScope, assigned
-from strictlab.intake.code.python.source import Placed
+from strictlab.intake.code.python.source import Placed, as_call, given_as
 
 if TYPE_CHECKING:
     from strictlab.intake.code.python.reader import PythonReader
@@ -66,7 +66,7 @@ def finish(reader: "PythonReader", body: Body) -> Any:
 
 def _check_ancestor(reader: "PythonReader", body: Body, ancestor: type) -> None:
     binding = reader.owners[ancestor]
-    members = reader.names.bodies.get(binding.node, PythonScope()).names
+    members = reader.members_of(ancestor)
     reader.spend(_STEPS_FOR_A_FIELD + len(members))
     _refuse_hooks(reader, binding.node, _SUBCLASS_HOOKS)
     # A field with no default takes whatever its class inherits under that name.
@@ -102,11 +102,6 @@ def add_keywords(reader: "PythonReader", body: Body, nodes: list[ast.keyword], s
             raise reader.source.computed(node)
 
 
-def as_call(decorator: ast.expr) -> ast.Call:
-    """`@name` is read as `@name()`."""
-    return decorator if isinstance(decorator, ast.Call) else ast.Call(decorator, [], [])
-
-
 def _add_decorator(reader: "PythonReader", body: Body, node: ast.expr, scope: PythonScope) -> None:
     call = as_call(node)
     name = reader.known_name(call.func, scope)
@@ -118,7 +113,7 @@ def _add_decorator(reader: "PythonReader", body: Body, node: ast.expr, scope: Py
             elif each.arg == "kw_only":
                 body.options["kw_only"] = bool(values.data(reader, each.value, scope))
     elif name == "pydantic.with_config":
-        given = dict(*values.items(reader, call.args, scope)) | calls.keywords(reader, call.keywords, scope)
+        given = dict(*values.items(reader, call.args, scope)) | settings.keywords(reader, call.keywords, scope)
         body.config |= settings.config(reader, given.get("config", given), node)
     elif name in ("typing.deprecated", "warnings.deprecated"):
         body.members["__deprecated__"] = "deprecated"
@@ -258,11 +253,10 @@ def _add_method(
 
 def _field_validator(reader: "PythonReader", node: ast.Call, scope: PythonScope) -> Any:
     """Its mode and input type can change the export."""
-    modes = [values.data(reader, each.value, scope) for each in node.keywords if each.arg == "mode"]
+    modes = [values.data(reader, each, scope) for each in given_as(node, "mode")]
     mode = modes[0] if modes else "after"
-    function = calls.wrapping_stand_in if mode == "wrap" else calls.stand_in
-    decorate: Any = pydantic.field_validator
+    function = settings.wrapping_stand_in if mode == "wrap" else settings.stand_in
+    validator: Any = pydantic.field_validator
     fields = values.items(reader, node.args, scope)
-    return decorate(*fields, mode=mode, check_fields=False, **calls.input_type(reader, node, scope))(
-        staticmethod(function)
-    )
+    decorate = validator(*fields, mode=mode, check_fields=False, **settings.input_type(reader, node, scope))
+    return decorate(staticmethod(function))

@@ -64,7 +64,7 @@ class SourceSpans:
         for argument in place.arguments:
             is_shown = self._mark(argument, parts)
             if argument.name in _CONSTRAINTS and argument.value is not None and (is_decimal or not is_shown):
-                self.hidden.append(Unchecked(self._source.quote(argument.node).strip("`"), argument.node.lineno))
+                self.hidden.append(Unchecked(self._source.short(argument.node), argument.node.lineno))
 
     def _mark(self, argument: Argument, parts: list[tuple[str, dict[str, Any]]]) -> bool:
         keywords = _KEYWORDS.get(argument.name, [argument.name])

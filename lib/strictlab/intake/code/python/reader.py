@@ -54,6 +54,10 @@ class PythonReader:
     def owner(self) -> PythonBinding:
         return self._open[-1]
 
+    def members_of(self, made: type) -> dict[str, list[PythonBinding]]:
+        """The names in the body of one of the source's classes."""
+        return self.names.bodies.get(self.owners[made].node, PythonScope()).names
+
     def spend(self, steps: int) -> None:
         self._work += steps
         limits.PYDANTIC_WORK.enforce(self._work)

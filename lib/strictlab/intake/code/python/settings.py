@@ -1,4 +1,4 @@
-"""What of a config or a call's keywords may reach Pydantic."""
+"""What of a config or a call's keywords may reach Pydantic, and what stands in for the source's functions."""
 
 import ast
 import contextlib
@@ -8,7 +8,8 @@ import pydantic
 
 from strictlab.errors import InputError
 from strictlab.intake.code.python import library, values
-from strictlab.intake.code.python.scopes import PythonScope
+from strictlab.intake.code.python.scopes import Argument, PythonScope
+from strictlab.intake.code.python.source import given_as
 
 if TYPE_CHECKING:
     from strictlab.intake.code.python.reader import PythonReader
@@ -25,8 +26,28 @@ _SHAPING = frozenset(
 _NAMING = frozenset(
     "alias_generator model_title_generator field_title_generator alias validation_alias serialization_alias".split()
 )
+_EMPTY = {"builtins.list": list, "builtins.dict": dict, "builtins.set": set, "builtins.tuple": tuple}
 _REWRITES = ("strip_whitespace", "to_lower", "to_upper")
 _STOCK = (*library.GENERATORS.values(), str.lower, str.upper, str.title, str.capitalize)
+
+
+def keywords(reader: "PythonReader", nodes: list[ast.keyword], scope: PythonScope) -> dict[str, Any]:
+    named: dict[str, Any] = {}
+    for node in nodes:
+        if node.arg in ("default_factory", "exclude_if") and not is_none(node.value):
+            found = {node.arg: _EMPTY.get(reader.known_name(node.value, scope), never_run)}
+        elif node.arg is None:
+            found = {**reader.value(node.value, scope)}
+        else:
+            found = {node.arg: reader.value(node.value, scope)}
+        for name, value in found.items():
+            named[name] = argument(reader, name, value, node.value)
+            reader.arguments.append(Argument(name, value, node))
+    return named
+
+
+def is_none(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and node.value is None
 
 
 def entry(reader: "PythonReader", name: str, node: ast.expr, scope: PythonScope) -> dict[str, Any]:
@@ -64,6 +85,20 @@ def config(reader: "PythonReader", given: Any, node: ast.expr) -> dict[str, Any]
         # Pydantic passes over an encoder that fails, so the refusal is kept for afterwards.
         found["json_encoders"] = dict.fromkeys(given["json_encoders"], lambda _: reader.encoders_needed.append(node))
     return found
+
+
+def stand_in(value: Any) -> Any:
+    """For a validator, whose presence can change the export."""
+    return value
+
+
+def wrapping_stand_in(value: Any, handler: Any) -> Any:
+    return handler(value)
+
+
+def input_type(reader: "PythonReader", node: ast.Call, scope: PythonScope) -> dict[str, Any]:
+    given = given_as(node, "json_schema_input_type")
+    return {"json_schema_input_type": reader.type(given[0], scope)} if given else {}
 
 
 def never_run(*_: Any) -> Any:

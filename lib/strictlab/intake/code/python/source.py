@@ -80,9 +80,12 @@ class PythonSource:
         start, line = self._lines[node.lineno - 1]
         return Span(span.key, span.start, start + len(line.rstrip()))
 
-    def quote(self, node: Placed) -> str:
+    def short(self, node: Placed) -> str:
         span = self.span(node)
-        return f"`{clip(' '.join(self.text[span.start : min(span.end, span.start + 200)].split()), 60)}`"
+        return clip(" ".join(self.text[span.start : min(span.end, span.start + 200)].split()), 60)
+
+    def quote(self, node: Placed) -> str:
+        return f"`{self.short(node)}`"
 
     def error(self, node: Placed, reason: str, remedy: str = "") -> InputError:
         column = self.span(node).start - self._lines[node.lineno - 1][0] + 1
@@ -118,3 +121,13 @@ class PythonSource:
         except Exception as error:
             cause = str(error).partition("For further information")[0]
             raise self.error(node, f"Python or Pydantic refuses this: {clip(' '.join(cause.split()), 300)}") from None
+
+
+def as_call(decorator: ast.expr) -> ast.Call:
+    """`@name` is read as `@name()`."""
+    return decorator if isinstance(decorator, ast.Call) else ast.Call(decorator, [], [])
+
+
+def given_as(call: ast.Call, keyword: str) -> list[ast.expr]:
+    """The argument of that name, as a list of one or none."""
+    return [each.value for each in call.keywords if each.arg == keyword]

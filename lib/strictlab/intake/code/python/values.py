@@ -32,6 +32,8 @@ _SIGNS: dict[type, Callable[[Any], Any]] = {ast.USub: operator.neg, ast.UAdd: op
 _TEXT_METHODS = frozenset(
     "strip lstrip rstrip lower upper title capitalize split splitlines replace join removeprefix removesuffix".split()
 )
+_PRINTABLE = (str, int, float, Decimal, enum.Enum, datetime.date, type(None))
+_PRINTING_METHODS = frozenset(["__str__", "__repr__", "__format__", "__int__"])
 _CHARACTERS_IN_A_PART = 100
 _BITS = 1024
 
@@ -165,8 +167,7 @@ def attribute(reader: "PythonReader", holder: Any, node: ast.Attribute, scope: P
         reader.grow(len(str(member.value)) // _CHARACTERS_IN_A_PART)
         return member
     if isinstance(holder, type) and holder in reader.owners:
-        body = reader.names.bodies.get(reader.owners[holder].node, PythonScope())
-        bindings = body.names.get(name, [])
+        bindings = reader.members_of(holder).get(name, [])
         is_field = issubclass(holder, BaseModel) and name in holder.model_fields
         if len(bindings) == 1 and not is_field:
             return reader.use(bindings[0], node)
@@ -211,13 +212,13 @@ def printable(reader: "PythonReader", value: Any, node: ast.expr) -> Any:
     for each in waiting:
         if isinstance(each, (list, tuple, dict)):
             waiting.extend(each.items() if isinstance(each, dict) else each)
-        elif not isinstance(each, (str, int, float, Decimal, enum.Enum, datetime.date, type(None))):
+        elif not isinstance(each, _PRINTABLE) or _prints_itself(reader, type(each)):
             raise reader.source.computed(node)
-        elif type(each) in reader.owners:
-            own = reader.names.bodies.get(reader.owners[type(each)].node, PythonScope()).names
-            if own.keys() & {"__str__", "__repr__", "__format__", "__int__"}:
-                raise reader.source.computed(node)
     return value
+
+
+def _prints_itself(reader: "PythonReader", kind: type) -> bool:
+    return kind in reader.owners and not _PRINTING_METHODS.isdisjoint(reader.members_of(kind))
 
 
 def _formatted(reader: "PythonReader", node: ast.FormattedValue, scope: PythonScope) -> str:
