@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Any, overload
 
 from strictlab.asking.conversation import Conversation
-from strictlab.asking.records import LogLike
 from strictlab.errors import InputError
 from strictlab.gates.recovery import Extraction, Parsed
 
@@ -17,22 +16,13 @@ Messages = str | Sequence[Any]
 def ask(client: Any, schema: type[Parsed], *, model: str, messages: Messages, **options: Any) -> Extraction[Parsed]: ...
 @overload
 def ask(client: Any, schema: Any, *, model: str, messages: Messages, **options: Any) -> Extraction[Any]: ...
-def ask(
-    client: Any,
-    schema: Any,
-    *,
-    model: str,
-    messages: Messages,
-    max_attempts: int = 3,
-    log: LogLike | None = None,
-    **options: Any,
-) -> Extraction[Any]:
+def ask(client: Any, schema: Any, *, model: str, messages: Messages, **options: Any) -> Extraction[Any]:
     """`schema` is a schema, a Python type, a list of tools or a Contract.
 
-    Strictlab's own options are system, input, facts, principal, repair, log_also, target, api, keep_shape, name and
-    description. Any other goes to the SDK.
+    Strictlab's own options are max_attempts (3 by default), log, log_also, system, input, facts, principal, repair,
+    target, api, keep_shape, name and description. Any other goes to the SDK.
     """
-    talk = Conversation(client, schema, model=model, messages=messages, max_attempts=max_attempts, log=log, **options)
+    talk = Conversation(client, schema, model=model, messages=messages, **options)
     while talk.recovery.goes_on:
         with talk.attempt() as arguments:
             response = talk.method(**arguments)
@@ -49,19 +39,10 @@ async def ask_async(
 ) -> Extraction[Parsed]: ...
 @overload
 async def ask_async(client: Any, schema: Any, *, model: str, messages: Messages, **options: Any) -> Extraction[Any]: ...
-async def ask_async(
-    client: Any,
-    schema: Any,
-    *,
-    model: str,
-    messages: Messages,
-    max_attempts: int = 3,
-    log: LogLike | None = None,
-    **options: Any,
-) -> Extraction[Any]:
+async def ask_async(client: Any, schema: Any, *, model: str, messages: Messages, **options: Any) -> Extraction[Any]:
     """As `ask`. A client that is not asynchronous is called in a thread."""
     client = getattr(client, "aio", client)
-    talk = Conversation(client, schema, model=model, messages=messages, max_attempts=max_attempts, log=log, **options)
+    talk = Conversation(client, schema, model=model, messages=messages, **options)
     is_async = inspect.iscoroutinefunction(inspect.unwrap(talk.method))
     while talk.recovery.goes_on:
         with talk.attempt() as arguments:

@@ -29,8 +29,8 @@ class Conversation:
         *,
         model: str,
         messages: str | Sequence[Any],
-        max_attempts: int,
-        log: LogLike | None,
+        max_attempts: int = 3,
+        log: LogLike | None = None,
         log_also: Sequence[str] = (),
         system: Any = None,
         input: Any = None,
@@ -56,10 +56,12 @@ class Conversation:
         if vendor_of(wire.target) is not vendor:
             raise InputError(f"The target {wire.target} is not for a client of {vendor.name}.")
         self._request = replace(request, messages=messages, model=model, system=system)
+        self._offers_a_choice = bool(request.tools) and not request.must_call
         self._options = _checked(options, self._aliases(wire))
         self.method = attrgetter(self._api.method)(client)
         trusted = {"input": input, "facts": facts, "principal": principal}
         self.recovery = Recovery(self._contract, max_attempts, {**trusted, "sent_to": wire, "repair": repair})
+        self._started = 0.0
         self._recorder = None
         if log is not None:
             private = {**trusted, "messages": messages, "system": system}
@@ -101,22 +103,22 @@ class Conversation:
 
     def _as_meant(self, reply: Reply) -> Reply:
         """The contract knows its tool by its own name. A call to one of the caller's other tools is no answer."""
-        request = self._request
-        if reply.tool is None or (request.tools and not request.must_call):
+        if reply.tool is None or self._offers_a_choice:
             return reply
-        if reply.tool == request.must_call:
+        if reply.tool == self._request.must_call:
             return replace(reply, tool=self._contract.tool) if isinstance(self._contract.tool, str) else reply
         return replace(reply, ending=Ending.OTHER_CALL, detail=reply.tool)
 
     def _record(self, replies: list[Reply]) -> None:
-        if self._recorder:
-            if self._request.tools and not self._request.must_call:
-                # In a record, nothing else would show that a finished text was no call.
-                replies = [
-                    each if each.tool or each.status != Status.OK else replace(each, ending=Ending.NO_ANSWER)
-                    for each in replies
-                ]
-            self._recorder.add(len(self.recovery.attempts) + 1, time.perf_counter() - self._started, replies)
+        if self._recorder is None:
+            return
+        if self._offers_a_choice:
+            # In a record, nothing else would show that a finished text was no call.
+            replies = [
+                each if each.tool or each.status != Status.OK else replace(each, ending=Ending.NO_ANSWER)
+                for each in replies
+            ]
+        self._recorder.add(len(self.recovery.attempts) + 1, time.perf_counter() - self._started, replies)
 
     def _diagnose(self, error: Exception) -> None:
         # Imported late, since most programs never need it.
@@ -128,9 +130,8 @@ class Conversation:
         found = explain(str(error)[: limits.MESSAGE_SIZE.maximum], to_json(sent))
         if found[0].target is not None:
             vars(error)["diagnoses"] = found
-            place = (
-                "" if found[0].pointer is None else f" At {found[0].pointer or 'the root'} of the schema that was sent."
-            )
+            pointer = found[0].pointer
+            place = "" if pointer is None else f" At {pointer or 'the root'} of the schema that was sent."
             error.add_note(f"Strictlab: {found[0].message}{place} {found[0].fix}")
 
 
@@ -164,4 +165,5 @@ def _correction(attempt: Attempt) -> list[Json]:
         feedback = "\n".join([*faults, "No call was run. Make each of them again, as a tool call."])
     # A lone surrogate cannot be sent, and an empty turn is refused.
     said = said.encode(errors="replace").decode()
-    return [*([{"role": "assistant", "content": said}] if said.strip() else []), {"role": "user", "content": feedback}]
+    answer = {"role": "user", "content": feedback}
+    return [{"role": "assistant", "content": said}, answer] if said.strip() else [answer]

@@ -71,8 +71,8 @@ def plan_for(contract: Contract, wishes: Wishes) -> Plan:
 
 def _whole_set(contract: ToolListContract, wishes: Wishes) -> Toolset:
     toolset = adapt_tools(contract.subjects, wishes.target, api=wishes.api, keep_shape=wishes.keep_shape)
-    for name, reason in toolset.left_out.items():
-        raise CannotAdapt(
-            f"The tool {name} cannot be sent. {reason}", "To go on without it, give ask what adapt_tools gives."
-        )
+    if toolset.left_out:
+        name, reason = next(iter(toolset.left_out.items()))
+        remedy = "To go on without it, give ask what adapt_tools gives."
+        raise CannotAdapt(f"The tool {name} cannot be sent. {reason}", remedy)
     return toolset

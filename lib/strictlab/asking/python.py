@@ -10,7 +10,7 @@ from strictlab.intake.subjects import Subject
 from strictlab.jsondata.layout import pretty
 from strictlab.jsondata.values import Json, to_json
 from strictlab.toolsets.adapting import Toolset
-from strictlab.vendors import apis_for, target_named, vendor_of
+from strictlab.vendors import apis_for, vendor_of
 
 _OWN_NAMES = {"sl", "openai", "anthropic", "genai", "client", "result", "report", "contract"}
 _CALL = """
@@ -35,37 +35,40 @@ def program_for(subject: Subject, wire: Adaptation) -> str:
     source = _class_source(subject)
     schema = subject.name if source else "schema"
     options: dict[str, Json] = {"keep_shape": wire.keep_shape}
+    ending = _ONE_ANSWER.format(value="parsed" if source else "value")
     if wire.tool:
-        schema = f"sl.Contract({schema}, tool={_literal(subject.name)})"
+        schema, ending = f"sl.Contract({schema}, tool={_literal(subject.name)})", _CALLS
+        options["description"] = subject.words.get("description")
     elif subject.wrapper:
         options["name"] = subject.name
-    description = subject.words.get("description")
-    options |= {"description": wire.tool and description}
-    ending = _CALLS if wire.tool else _ONE_ANSWER.format(value="parsed" if source else "value")
+    if wire.target != vendor_of(wire.target).targets[0].name:
+        options["target"] = wire.target
+    call = _call(wire.target, schema, options) + ending
     if source:
         imports, _, classes = source.partition("\n\n\n")
-        return f"{imports}\n{_imports(wire.target)}\n\n{classes}\n\n{_call(wire.target, schema, options)}{ending}"
-    setup = _assignment(wire.target, "schema", subject.document.written())
-    return setup + _call(wire.target, schema, options) + ending + _caveats([subject])
+        return f"{imports}\n{_imports(wire.target)}\n\n{classes}\n\n{call}"
+    return _assignment(wire.target, "schema", subject.document.written()) + call + _caveats([subject])
 
 
 def program_for_tools(toolset: Toolset, first: Sequence[str]) -> str:
     _refuse_decimals(toolset.tools)
     tools = [toolset.subjects[member.position] for member in toolset.members]
+    options: dict[str, Json] = {"first": list(first)}
+    if len(apis_for(toolset.target)) > 1:
+        options["api"] = toolset.api
+    options["keep_shape"] = any(member.wire.keep_shape for member in toolset.members)
+    arguments = ", ".join(["tools", _literal(toolset.target), *_keywords(options)])
+    setup = _assignment(toolset.target, "tools", _as_given(tools, toolset)) + f"toolset = sl.adapt_tools({arguments})\n"
+    return setup + _call(toolset.target, "toolset", {}) + _CALLS + _caveats(tools)
+
+
+def _as_given(tools: list[Subject], toolset: Toolset) -> Json:
+    """The user's own list, where that holds just these tools and says what is wanted of them."""
+    if any(tool.as_strict and tool.flag is False for tool in tools):
+        return [_entry(tool) | {"strict": True} for tool in tools]
     listings = {tool.listing for tool in tools}
     listing = listings.pop() if len(listings) == 1 and len(tools) == len(toolset.subjects) else None
-    given = listing.value if listing else [_entry(tool) for tool in tools]
-    keeps_shape = any(member.wire.keep_shape for member in toolset.members)
-    if any(tool.as_strict and tool.flag is False for tool in tools):
-        given = [_entry(tool) | {"strict": True} for tool in tools]
-    options = {
-        "first": list(first),
-        "api": len(apis_for(toolset.target)) > 1 and toolset.api,
-        "keep_shape": keeps_shape,
-    }
-    arguments = ", ".join(["tools", _literal(toolset.target), *_keywords(options)])
-    setup = _assignment(toolset.target, "tools", given) + f"toolset = sl.adapt_tools({arguments})\n"
-    return setup + _call(toolset.target, "toolset", {}, names_target=False) + _CALLS + _caveats(tools)
+    return listing.value if listing else [_entry(tool) for tool in tools]
 
 
 def _entry(tool: Subject) -> dict[str, Json]:
@@ -91,15 +94,14 @@ def _assignment(target: str, name: str, value: Json) -> str:
     return f"{decimal}{_imports(target)}\n{name} = {pretty(value, _literal)}\n"
 
 
-def _call(target: str, schema: str, options: dict[str, Json], *, names_target: bool = True) -> str:
+def _call(target: str, schema: str, options: dict[str, Json]) -> str:
     sdk = vendor_of(target).sdk
-    is_implied = vendor_of(target).targets[0] is target_named(target) or not names_target
-    options = {"model": sdk.models[target], "messages": "YOUR PROMPT", **options}
-    arguments = [schema, *_keywords(options | {"target": not is_implied and target})]
+    arguments = [schema, *_keywords({"model": sdk.models[target], "messages": "YOUR PROMPT", **options})]
     return _CALL.format(client=sdk.client, arguments="".join(f"    {each},\n" for each in arguments))
 
 
 def _keywords(options: dict[str, Json]) -> list[str]:
+    """An option that is empty or false is at its default, and is left out."""
     return [f"{name}={pretty(value, _literal)}" for name, value in options.items() if value]
 
 

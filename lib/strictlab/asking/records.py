@@ -60,6 +60,5 @@ def _as_json(name: str, value: Any) -> str:
     try:
         return to_json(value, fallback=to_jsonable_python)
     except (TypeError, ValueError) as error:
-        raise InputError(
-            f"The log cannot hold the {name}: {error}.", "Give plain data, or leave it out of log_also."
-        ) from None
+        remedy = "Give plain data, or leave it out of log_also."
+        raise InputError(f"The log cannot hold the {name}: {error}.", remedy) from None

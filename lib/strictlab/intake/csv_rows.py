@@ -50,7 +50,8 @@ def _csv_rows(lines: Iterator[str], delimiter: str, line: int) -> Iterator[CsvRo
             # A quote that is open here was open here last time, and would fail at the same place.
             return None
         text = again.popleft() if again else next(lines, None)
-        taken.extend(filter(None, [text]))
+        if text:
+            taken.append(text)
         return text
 
     while True:
@@ -74,7 +75,8 @@ def read_table(lines: Iterator[str], columns: Columns, notes: Notes) -> tuple[in
     top = list(islice(lines, HEADER_SEARCH))
     index, delimiter, header = find_header(top, columns) or _likely_header(top)
     rows = _csv_rows(chain(top[index + 1 :], lines), delimiter, index + 2)
-    answers = [place for place, name in enumerate(header) if plain_name(name) in _answer_names(columns)]
+    wanted = _answer_names(columns)
+    answers = [place for place, name in enumerate(header) if plain_name(name) in wanted]
     return index + 1, header, _without_totals(rows, answers, notes)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from strictlab.intake.paths import opened
 from strictlab.jsondata.values import Json, clip, to_json
 
-MAX_FIELDS = 400
+_MAX_FIELDS = 400
 _MAX_DEPTH = 12
 _MAX_KEYS = 100
 _MAX_ITEMS = 2
@@ -30,7 +30,7 @@ def fields_in(records: Iterable[Json]) -> tuple[FoundField, ...]:
             examples.setdefault(path, value)
             if not is_short:
                 long.add(path)
-    kept = set(sorted(examples, key=lambda path: path.count("."))[:MAX_FIELDS])
+    kept = set(sorted(examples, key=lambda path: path.count("."))[:_MAX_FIELDS])
     return tuple(
         FoundField(path, clip(" ".join(as_text(value)[:1_000].split()), _SHORT), path not in long)
         for path, value in examples.items()

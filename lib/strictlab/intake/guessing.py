@@ -60,8 +60,8 @@ def replies_if_any(text: str, form: OutputForm) -> list[Reply] | None:
         return None
     is_signed = all(reply.model or (reply.stop_reason and reply.status is not Status.OK) for reply in replies)
     for part in parts:
-        for key in _doubtful_keys(part, form, is_signed):
-            reason = f"This has the form of a vendor's reply, but its key {show(key)} could be the model's own."
+        if keys := _doubtful_keys(part, form, is_signed):
+            reason = f"This has the form of a vendor's reply, but its key {show(keys[0])} could be the model's own."
             raise InputError(reason, _SAY_WHICH)
     return replies
 
@@ -110,11 +110,11 @@ def _refuse_lookalikes(parts: list[dict[str, Json]], form: OutputForm) -> None:
     for part in parts:
         unnamed = {key: value for key, value in part.items() if key not in form.fields}
         signs = {plain_name(key): key for key, value in unnamed.items() if isinstance(value, (str, list, dict))}
-        is_tagged = unnamed.get("role") == "assistant" or _has_a_replys_form(unnamed)
-        if is_tagged:
+        if unnamed.get("role") == "assistant" or _has_a_replys_form(unnamed):
             raise InputError(f"{_UNREADABLE_REPLY}.", _SAY_WHICH)
-        for sign in sorted(signs.keys() & _RECORD_SIGNS):
-            reason = f"This looks like a log record: it has {show(signs[sign])}, and the schema does not."
+        if found := signs.keys() & _RECORD_SIGNS:
+            reason = f"This looks like a log record: it has {show(signs[min(found)])}, and the schema does not."
             raise MayBeRecord(reason, _SAY_IF_RECORDS)
-        for sign in sorted(signs.keys() & _REPLY_SIGNS):
-            raise InputError(f"{_UNREADABLE_REPLY}: it has {show(signs[sign])}, and the schema does not.", _SAY_WHICH)
+        if found := signs.keys() & _REPLY_SIGNS:
+            reason = f"{_UNREADABLE_REPLY}: it has {show(signs[min(found)])}, and the schema does not."
+            raise InputError(reason, _SAY_WHICH)

@@ -20,7 +20,7 @@ from strictlab.intake.events import (
     server_sent_events,
 )
 from strictlab.intake.framing import Framing, items
-from strictlab.intake.sdk_objects import contents_of
+from strictlab.intake.sdk_objects import as_plain
 from strictlab.jsondata import syntax
 from strictlab.jsondata.values import Json, show
 from strictlab.vendors import ANY_VENDOR, ENDINGS, ENVELOPES, FORMATS, STREAMS, VENDORS
@@ -39,7 +39,7 @@ def read_replies(source: object) -> list[Reply]:
 
     The source is an SDK's response or stream, a dict, a list or iterator of events, bytes or text.
     """
-    contents = contents_of(source)
+    contents = as_plain(source)
     if isinstance(contents, bytes):
         if has_aws_frames(contents):
             return _read_recording(aws_events(contents))

@@ -13,7 +13,7 @@ _WHAT_TO_GIVE = (
 )
 
 
-def contents_of(source: object) -> str | bytes | dict[str, Json] | list[Json]:
+def as_plain(source: object) -> str | bytes | dict[str, Json] | list[Json]:
     """A stream is read to its end, and whatever it raises on the way is the caller's to handle."""
     if isinstance(source, Mapping) and "ResponseMetadata" in source:
         # boto3 leaves a stream, or the body from InvokeModel, unread inside its response.
@@ -44,6 +44,8 @@ def _object(value: object) -> dict[str, Json]:
 
 
 def _data(value: Json, depth: int) -> Json:
+    if value is None or type(value) in (str, int, float, bool):
+        return value
     limits.NESTING.enforce(depth)
     if _is_model(value):
         # An SDK keeps what a host sent even where its own types disagree, which is no cause for a warning.

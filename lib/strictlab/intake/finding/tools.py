@@ -4,16 +4,9 @@ import re
 from difflib import get_close_matches
 from itertools import islice
 
+from strictlab.intake.finding import signs
 from strictlab.intake.finding.places import Place
-from strictlab.intake.finding.signs import (
-    TOOL_KEYS,
-    announces_a_schema,
-    could_be_a_schema,
-    is_cut_out,
-    is_plainly_a_schema,
-    is_plainly_cut_out,
-    is_unmistakably_a_schema,
-)
+from strictlab.intake.finding.signs import TOOL_KEYS
 from strictlab.jsondata.values import show
 
 _LIST = re.compile(r"(?:tools|functions|declarations)\Z", re.IGNORECASE)
@@ -37,10 +30,11 @@ def entry_of(tool: Place) -> Place | None:
 
 def group_around(entry: Place) -> Place | None:
     """The entry of an outer list that holds this one: a namespace of OpenAI's, or Gemini's function declarations."""
-    group = entry.parent and entry.parent.parent
-    if not group or group.index is None or not entry.parent:
+    listing = entry.parent
+    group = listing.parent if listing else None
+    if not listing or not group or group.index is None:
         return None
-    return group if group.text("type") == "namespace" or entry.parent.key.lower().endswith("declarations") else None
+    return group if group.text("type") == "namespace" or listing.key.lower().endswith("declarations") else None
 
 
 def built_in_names(listing: Place) -> list[str]:
@@ -73,9 +67,9 @@ def arguments_among(children: list[Place], holder: Place) -> list[Place]:
 
 def lists_arguments(place: Place) -> bool:
     """Agent frameworks export a tool's properties without the object around them."""
-    return (
-        place.key in ("args", "arguments") and is_plainly_cut_out(place.value) and not is_plainly_a_schema(place.value)
-    )
+    if place.key not in ("args", "arguments"):
+        return False
+    return signs.is_plainly_cut_out(place.value) and not signs.is_plainly_a_schema(place.value)
 
 
 def takes_no_arguments(place: Place) -> bool:
@@ -111,8 +105,10 @@ def _may_be_a_tool(holder: Place) -> bool:
 def _is_for_arguments(place: Place) -> bool:
     """A workflow's step has `parameters` too, which are its settings."""
     if place.key == "parameters" and place.parent and place.parent.parent:
-        return is_unmistakably_a_schema(place.value) or place.members == {"type": "object"}
-    return could_be_a_schema(place.value) or (place.depth == 1 and (place.value == {} or is_cut_out(place.value)))
+        return signs.is_unmistakably_a_schema(place.value) or place.members == {"type": "object"}
+    if signs.could_be_a_schema(place.value):
+        return True
+    return place.depth == 1 and (place.value == {} or signs.is_cut_out(place.value))
 
 
 def misspelling_in(arguments: Place) -> str:
@@ -126,11 +122,14 @@ def misspelling_in(arguments: Place) -> str:
 
 
 def _under_another_key(children: list[Place], tool: Place) -> list[Place]:
-    schemas = [child for child in children if is_plainly_a_schema(child.value) and not _RESULT.search(child.key)]
+    schemas = [child for child in children if signs.is_plainly_a_schema(child.value) and not _RESULT.search(child.key)]
     for child in schemas:
         if misspelling_in(child):
             return [child]
     entry = entry_of(tool)
     if not entry or not is_listed(entry):
         return []
-    return [child for child in schemas if announces_a_schema(child.key) or is_unmistakably_a_schema(child.value)][:1]
+    for child in schemas:
+        if signs.announces_a_schema(child.key) or signs.is_unmistakably_a_schema(child.value):
+            return [child]
+    return []
