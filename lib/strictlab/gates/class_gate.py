@@ -14,9 +14,9 @@ from strictlab.errors import InputError
 from strictlab.gates.instances import CorePlace, as_data
 from strictlab.gates.made import shapes_made_by
 from strictlab.gates.overflow import HUGE_NUMBER, overflow_in
-from strictlab.gates.report import Action, Problem, Verdict
+from strictlab.gates.report import Action, Failure, Problem, Verdict
 from strictlab.gates.respelling import Speller
-from strictlab.gates.rule_gate import Failure, Readings
+from strictlab.gates.rule_gate import Readings
 from strictlab.gates.schema_gate import MAX_PROBLEMS, SchemaGate
 from strictlab.gates.violations import Path
 from strictlab.jsondata.values import Json, clip, plain, to_json

@@ -12,9 +12,9 @@ from strictlab.gates import repair as repairs
 from strictlab.gates import restoring
 from strictlab.gates.expressions.own_functions import OwnFunctions
 from strictlab.gates.expressions.values import Scope
-from strictlab.gates.report import Action, Gate, GateStatus, Problem, Report, Verdict, feedback_for
+from strictlab.gates.report import Action, Failure, Gate, GateStatus, Problem, Report, Verdict, feedback_for
 from strictlab.gates.response_gate import judge_reply, stop
-from strictlab.gates.rule_gate import Failure, RuleGate
+from strictlab.gates.rule_gate import RuleGate
 from strictlab.gates.rules_file import Rule, RulesFile, rules_of
 from strictlab.gates.schema_gate import SchemaGate
 from strictlab.gates.tool_lists import holds_tools

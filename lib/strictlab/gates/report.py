@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from strictlab.jsondata.values import Json
 
@@ -69,6 +69,14 @@ class Problem:
     def field(self) -> str:
         """The path with `*` for array indices too, for counting failures."""
         return _INDEX.sub("/*", self.path)
+
+
+class Failure(NamedTuple):
+    """Why one gate stopped an output."""
+
+    verdict: Verdict
+    action: Action
+    problems: tuple[Problem, ...]
 
 
 @dataclass(frozen=True, init=False)

@@ -1,7 +1,6 @@
 """Before gate 1: a reply that was refused, cut off or failed is not judged as JSON, even if it parses."""
 
-from strictlab.gates.report import Action, Problem, Verdict
-from strictlab.gates.rule_gate import Failure
+from strictlab.gates.report import Action, Failure, Problem, Verdict
 from strictlab.jsondata.values import clip
 from strictlab.vendors.replies import Ending, Reply
 

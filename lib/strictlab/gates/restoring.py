@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from strictlab.adapting.adaptation import Adaptation, adapt_by, read_sent_to
 from strictlab.errors import CannotAdapt, InputError
-from strictlab.gates.report import Action, Problem, Verdict
-from strictlab.gates.rule_gate import Failure
+from strictlab.gates.report import Action, Failure, Problem, Verdict
 from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json, to_json
 from strictlab.schema.document import Document

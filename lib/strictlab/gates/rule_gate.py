@@ -1,24 +1,19 @@
 """Gates 3 and 4: run a list of rules, and fail closed."""
 
 from dataclasses import replace
+from functools import reduce
 from typing import NamedTuple
 
 from strictlab.gates.expressions.operands import truth
 from strictlab.gates.expressions.slips import Slip, held_against
 from strictlab.gates.expressions.values import MAX_STEPS, Evaluate, RuleError, Scope, Value
-from strictlab.gates.report import Action, Gate, Problem, Verdict
+from strictlab.gates.report import Action, Failure, Gate, Problem, Verdict
 from strictlab.gates.rules_file import OUTCOMES, Rule
 from strictlab.schema.shapes import Shape
 
 _ACTIONS = {Verdict.ESCALATE: Action.ESCALATE, Verdict.NEEDS_INFO: Action.ASK_USER}
 _URGENCY = (Action.STOP, Action.FETCH_FACTS, Action.ESCALATE, Action.REGENERATE, Action.ASK_USER)
 NEVER_SENT = "Its feedback is never sent, since only a business rule that rejects leads to a retry."
-
-
-class Failure(NamedTuple):
-    verdict: Verdict
-    action: Action
-    problems: tuple[Problem, ...]
 
 
 class Readings(NamedTuple):
@@ -71,11 +66,7 @@ class RuleGate:
             except RecursionError:
                 failures.append(self._unevaluated(rule, RuleError("The data nests too deeply.")))
         if failures:
-            if len(failures) == 1:
-                return failures[0]
-            verdict = min((failure.verdict for failure in failures), key=OUTCOMES.index)
-            action = min((failure.action for failure in failures), key=_URGENCY.index)
-            return Failure(verdict, action, tuple(failure.problems[0] for failure in failures))
+            return reduce(_together, failures)
         if not applied and self._needs_a_rule:
             problem = Problem("no_rule_applies", "", "No authorization rule applies to this output, so none allows it.")
             return Failure(Verdict.REJECT, Action.STOP, (problem,))
@@ -99,6 +90,11 @@ class RuleGate:
     def _unevaluated(self, rule: Rule, error: RuleError) -> Failure:
         problem = Problem(rule.code, rule.at, f"The rule could not be evaluated. {error.reason}", rule.at)
         return Failure(Verdict.REJECT, _action_for_missing(error.source), (problem,))
+
+
+def _together(one: Failure, other: Failure) -> Failure:
+    verdict = min(one.verdict, other.verdict, key=OUTCOMES.index)
+    return Failure(verdict, min(one.action, other.action, key=_URGENCY.index), one.problems + other.problems)
 
 
 def _for_schema(rule: Rule, root: list[Shape]) -> tuple[Rule, list[Slip]]:

@@ -10,6 +10,7 @@ from strictlab.errors import InputError
 from strictlab.gates.expressions.compiler import did_you_mean
 from strictlab.gates.expressions.expression import Expression, first_output_field
 from strictlab.gates.expressions.own_functions import OwnFunctions, checked
+from strictlab.gates.expressions.values import GIVEN
 from strictlab.gates.report import Gate, Verdict
 from strictlab.intake.relaxed import Parsed, read_blocks
 from strictlab.jsondata import pointers
@@ -95,7 +96,7 @@ def _read_part(parsed: Parsed, tools: Collection[str], functions: OwnFunctions) 
     try:
         _check_keys(data, "", _SECTIONS, "A rules file")
         example = data.get("example") or {}
-        _check_keys(example, "/example", ("input", "facts", "principal"), "example")
+        _check_keys(example, "/example", GIVEN, "example")
         gates = {}
         for gate in (Gate.BUSINESS, Gate.AUTHORIZATION):
             entries = [] if data.get(gate) is None else data[gate]

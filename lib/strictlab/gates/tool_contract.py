@@ -8,10 +8,9 @@ from strictlab.adapting.adaptation import Adaptation, read_sent_to
 from strictlab.errors import CannotAdapt, InputError
 from strictlab.gates.contract import Contract, SentTo, wrong_tool
 from strictlab.gates.expressions.own_functions import OwnFunctions
-from strictlab.gates.report import Gate, Report
+from strictlab.gates.report import Failure, Gate, Report
 from strictlab.gates.response_gate import judge_reply, stop
 from strictlab.gates.restoring import Restored
-from strictlab.gates.rule_gate import Failure
 from strictlab.gates.rules_file import RulesFile, rules_of
 from strictlab.intake.subjects import Subject
 from strictlab.jsondata.values import Json, clip, show

@@ -4,7 +4,8 @@ The validator's own errors cover every branch of every union, which under recurs
 only says yes or no, and this walk goes down where it says no, into the branch that was meant.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from strictlab.jsondata.values import Json, identity, kind_of
@@ -13,7 +14,7 @@ from strictlab.schema.document import Document
 from strictlab.schema.keywords import UNIONS
 from strictlab.schema.members import item_schemas, key_schemas
 from strictlab.schema.nodes import Node
-from strictlab.schema.validation import Validator
+from strictlab.schema.validation import Test, Validator
 
 Path = tuple[str | int, ...]
 
@@ -34,7 +35,7 @@ class _Assertion(NamedTuple):
     keyword: str
     detail: Json
     pointer: str
-    holds: Callable[[Json], bool]
+    holds: Test
 
 
 class Inspector:
@@ -45,40 +46,42 @@ class Inspector:
         self.root = document.root
         self._validator = document.validator
         self._left_to_class = document.left_to_class
-        self._assertions: dict[Node, list[_Assertion]] = {}
-        self._tags: dict[Node, dict[str, _Assertion]] = {}
+        self.assertions = cache(self._assertions)
+        self.tags = cache(self._tags)
+        self.conjuncts = cache(self._conjuncts)
+        self.test_of = cache(self._test_of)
+        self.members = lru_cache(maxsize=2_048)(self._members)
 
     def violations(self, value: Json, most: int) -> list[Violation]:
-        return [] if self.fits(self.root, value) else _Walk(self, most).explain(self.root, value, ())
+        return [] if self.test_of(self.root)(value) else _Walk(self, most).explain(self.root, value, ())
 
-    def fits(self, node: Node, value: Json) -> bool:
-        return self._validator.part(node.pointer)(value) if node.boolean is None else node.boolean
+    def _test_of(self, node: Node) -> Test:
+        return self._validator.part(node.pointer) if node.boolean is None else lambda value: bool(node.boolean)
 
-    def assertions(self, node: Node) -> list[_Assertion]:
+    def _members(self, node: Node, key: str) -> list[tuple[Node, Test]]:
+        return [(member, self.test_of(member)) for member in key_schemas(node, key)]
+
+    def _assertions(self, node: Node) -> list[_Assertion]:
         """The node's keywords that hold no subschema, each with its own test."""
-        if node not in self._assertions:
-            found = [("type", node.types, node.at("type"))] if node.types else []
-            if "enum" in node.keywords:
-                found.append(("enum", node.keywords["enum"], node.at("enum")))
-            if "const" in node.keywords and self.draft.has("const"):
-                found.append(("enum", [node.keywords["const"]], node.at("const")))
-            for kind in ("string", "number", "array", "object"):
-                found += [bound for bound in bounds_of([node], kind) if bound.pointer not in self._left_to_class]
-            self._assertions[node] = [_Assertion(k, v, at, Validator({k: v}).is_valid) for k, v, at in found]
-        return self._assertions[node]
+        found = [("type", node.types, node.at("type"))] if node.types else []
+        if "enum" in node.keywords:
+            found.append(("enum", node.keywords["enum"], node.at("enum")))
+        if "const" in node.keywords and self.draft.has("const"):
+            found.append(("enum", [node.keywords["const"]], node.at("const")))
+        for kind in ("string", "number", "array", "object"):
+            found += [bound for bound in bounds_of([node], kind) if bound.pointer not in self._left_to_class]
+        return [_Assertion(keyword, detail, at, Validator({keyword: detail}).is_valid) for keyword, detail, at in found]
 
-    def tags(self, node: Node) -> dict[str, _Assertion]:
+    def _tags(self, node: Node) -> dict[str, _Assertion]:
         """The keys for which a branch allows only one value."""
-        if node not in self._tags:
-            self._tags[node] = {
-                name: assertion
-                for holder in self._outright(node)
-                for name, member in holder.properties.items()
-                for part in self._outright(member)
-                for assertion in self.assertions(part)
-                if assertion.keyword == "enum" and len(assertion.detail) == 1
-            }
-        return self._tags[node]
+        return {
+            name: assertion
+            for holder in self._outright(node)
+            for name, member in holder.properties.items()
+            for part in self._outright(member)
+            for assertion in self.assertions(part)
+            if assertion.keyword == "enum" and len(assertion.detail) == 1
+        }
 
     def _outright(self, node: Node) -> list[Node]:
         """The node, and the schemas that apply whenever it does."""
@@ -87,7 +90,7 @@ class Inspector:
             found += self._outright(inner)
         return found
 
-    def conjuncts(self, node: Node) -> list[Node]:
+    def _conjuncts(self, node: Node) -> list[Node]:
         members = [] if self.draft.mutes(node.keywords) else node.many.get("allOf", [])
         return [node.ref, *members] if node.ref else members
 
@@ -95,7 +98,6 @@ class Inspector:
 class _Walk:
     def __init__(self, inspector: Inspector, most: int) -> None:
         self.inspector = inspector
-        self.fits = inspector.fits
         self.draft = inspector.draft
         self.most = most
         self.known: dict[tuple[Node, Path], list[Violation]] = {}
@@ -111,6 +113,9 @@ class _Walk:
                     break
             self.known[node, path] = list(found.values()) or [_unexplained(node, value, path)]
         return self.known[node, path]
+
+    def fits(self, node: Node, value: Json) -> bool:
+        return self.inspector.test_of(node)(value)
 
     def _within(self, node: Node, value: Json, path: Path) -> list[Violation]:
         return [] if self.fits(node, value) else self.explain(node, value, path)
@@ -135,10 +140,12 @@ class _Walk:
                 yield Violation("required", name, path, value, node.at("required"))
         names = node.one.get("propertyNames") if self.draft.has("propertyNames") else None
         for key, item in value.items():
-            for member in key_schemas(node, key):
+            for member, fits in self.inspector.members(node, key):
+                if fits(item):
+                    continue
                 if member.boolean is False and member.position == "additionalProperties":
                     yield Violation("unknown", key, path, None, member.pointer)
-                elif not self.fits(member, item):
+                else:
                     yield from self.explain(member, item, (*path, key))
             if names and not self.fits(names, key):
                 yield Violation("propertyNames", key, path, None, names.pointer)

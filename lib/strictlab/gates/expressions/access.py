@@ -1,54 +1,44 @@
 """Reach into data. A dot is only ever a look-up in an object, and what is missing is an error."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from strictlab.gates.expressions.equality import is_among
-from strictlab.gates.expressions.values import PLAIN, RuleError, Scope, Value, as_key, describe, whole, written
+from strictlab.gates.expressions.values import (
+    GIVEN,
+    PLAIN,
+    Evaluate,
+    RuleError,
+    Scope,
+    Value,
+    as_key,
+    describe,
+    whole,
+    written,
+)
 
 ABSENT = object()
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,199}")
 
 
-def path(name: str, keys: Sequence[str], *, is_input: bool) -> Callable[[Scope], Value]:
-    """Rules spend most of their time here, so plain data takes a short cut and all else goes the careful way."""
+def path(name: str, keys: Sequence[str]) -> Evaluate:
+    """A name and the keys after it."""
+    steps = tuple((key, ".".join([name, *keys[:index]])) for index, key in enumerate(keys))
+    # The output came through gate 1, and a loop's item through `items_of`. All else can be any Python value.
+    is_admitted = name == "output" or (name not in GIVEN and not keys)
 
-    def careful(scope: Scope) -> Value:
-        start = scope.names[name]
-        if start is None and is_input and name != "output":
+    def read(scope: Scope) -> Value:
+        value = scope.names[name]
+        if value is None and name in GIVEN:
             raise RuleError(f"No {name} was given.", name)
-        return follow(scope.admit(start) if is_input else start, keys, name, scope)
+        for key, label in steps:
+            if type(value) is dict and key in value:
+                value = value[key]
+            else:
+                value = member(scope.admit(value), key, label, scope)
+        return value if is_admitted or type(value) in PLAIN else scope.admit(value)
 
-    def output_field(scope: Scope) -> Value:
-        try:
-            return scope.names["output"][first]
-        except (KeyError, TypeError):
-            return careful(scope)
-
-    def one_key(scope: Scope) -> Value:
-        holder = scope.names[name]
-        if type(holder) is dict and (value := holder.get(first)) is not None:
-            return value if type(value) in PLAIN else scope.admit(value)
-        return careful(scope)
-
-    def two_keys(scope: Scope) -> Value:
-        outer = scope.names[name]
-        if type(outer) is dict and type(inner := outer.get(first)) is dict and (value := inner.get(last)) is not None:
-            return value if type(value) in PLAIN else scope.admit(value)
-        return careful(scope)
-
-    if not 0 < len(keys) <= 2:
-        return careful
-    first, last = keys[0], keys[-1]
-    return two_keys if len(keys) == 2 else output_field if name == "output" else one_key
-
-
-def follow(value: Value, keys: Sequence[str], label: str, scope: Scope) -> Value:
-    for key in keys:
-        is_there = type(value) is dict and key in value
-        value = scope.admit(value[key]) if is_there else member(value, key, label, scope)
-        label = f"{label}.{key}"
-    return value
+    return read
 
 
 def look_up(record: dict[Value, Value], key: str, scope: Scope) -> Value:

@@ -12,11 +12,11 @@ from difflib import get_close_matches
 from strictlab import limits
 from strictlab.errors import InputError
 from strictlab.gates.expressions import access, loops
-from strictlab.gates.expressions.equality import check_ordered, equal
+from strictlab.gates.expressions.equality import equality, ordering
 from strictlab.gates.expressions.functions import FUNCTIONS
 from strictlab.gates.expressions.operands import truth
 from strictlab.gates.expressions.own_functions import OwnFunctions, guarded
-from strictlab.gates.expressions.values import CONSTANTS, INPUTS, NUMBERS, Evaluate, Scope, Value, calculate
+from strictlab.gates.expressions.values import CONSTANTS, INPUTS, Evaluate, Scope, Value, calculate
 
 _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"}
 _ORDERINGS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
@@ -61,8 +61,10 @@ class Compiler:
                 return _constant(CONSTANTS[name])
             case ast.Name() | ast.Attribute():
                 return self._path(node)
-            case ast.Subscript():
-                return self._subscript(node)
+            case ast.Subscript(value=holder, slice=ast.Slice() as bounds):
+                return self._slice(holder, bounds)
+            case ast.Subscript(value=holder, slice=key):
+                return self._member(holder, self.compile(key))
             case ast.List(elts=elements) | ast.Tuple(elts=elements) | ast.Set(elts=elements):
                 parts = [self.compile(element) for element in elements]
                 return lambda scope: [part(scope) for part in parts]
@@ -88,29 +90,32 @@ class Compiler:
                 return self._comprehension(node)
         raise InputError(f"Rules do not have this syntax: {self.text_of(node)}", "See the list of operators.")
 
-    def _path(self, node: ast.expr) -> Evaluate:
-        text, keys = self.text_of(node), list[str]()
-        while isinstance(node, ast.Attribute):
-            keys.insert(0, node.attr)
-            node = node.value
-        if not isinstance(node, ast.Name) or node.id in CONSTANTS:
-            base, label = self.compile(node), self.text_of(node)
-            return lambda scope: access.follow(base(scope), keys, label, scope)
-        if node.id not in self.variables:
-            if node.id not in INPUTS:
-                hint = did_you_mean(node.id, [*INPUTS, *CONSTANTS, *self.variables])
-                remedy = hint or f"Start from {', '.join(INPUTS)}, as in output.{text}, and put text in quotes."
-                raise InputError(f"There is no name {node.id}.", remedy)
-            self.inputs.add(node.id)
-        return access.path(node.id, keys, is_input=node.id not in self.variables)
+    def _path(self, node: ast.Name | ast.Attribute) -> Evaluate:
+        root: ast.expr = node
+        keys: list[str] = []
+        while isinstance(root, ast.Attribute):
+            keys.insert(0, root.attr)
+            root = root.value
+        if isinstance(node, ast.Attribute) and (not isinstance(root, ast.Name) or root.id in CONSTANTS):
+            return self._member(node.value, _constant(node.attr))
+        name = ast.unparse(root)
+        if name in INPUTS:
+            self.inputs.add(name)
+        elif name not in self.variables:
+            hint = did_you_mean(name, [*INPUTS, *CONSTANTS, *self.variables])
+            remedy = f"Start from {', '.join(INPUTS)}, as in output.{self.text_of(node)}, and put text in quotes."
+            raise InputError(f"There is no name {name}.", hint or remedy)
+        return access.path(name, keys)
 
-    def _subscript(self, node: ast.Subscript) -> Evaluate:
-        base, label = self.compile(node.value), self.text_of(node.value)
-        if not isinstance(node.slice, ast.Slice):
-            key = self.compile(node.slice)
-            return lambda scope: access.member(base(scope), key(scope), label, scope)
-        bounds = (node.slice.lower, node.slice.upper, node.slice.step)
-        start, stop, step = (self.compile(each) if each else _constant(None) for each in bounds)
+    def _member(self, holder: ast.expr, key: Evaluate) -> Evaluate:
+        base, label = self.compile(holder), self.text_of(holder)
+        return lambda scope: access.member(base(scope), key(scope), label, scope)
+
+    def _slice(self, holder: ast.expr, bounds: ast.Slice) -> Evaluate:
+        base = self.compile(holder)
+        start, stop, step = (
+            self.compile(each) if each else _constant(None) for each in (bounds.lower, bounds.upper, bounds.step)
+        )
         return lambda scope: access.part(base(scope), start(scope), stop(scope), step(scope), scope)
 
     def _comparison(self, node: ast.Compare) -> Evaluate:
@@ -120,7 +125,7 @@ class Compiler:
             right = following = self.compile(operand)
             if operand is not node.comparators[-1]:
                 right, following = _kept(right, f"operand at {operand.col_offset}")
-            tests.append(_test(op, left, right, operand))
+            tests.append(_test(op, left, right))
             left = following
         return tests[0] if len(tests) == 1 else _boolean(tests, decisive=False)
 
@@ -134,16 +139,7 @@ class Compiler:
             raise InputError(f"Wrong arguments in {self.text_of(node)}: {error}.") from None
         if name == "zip" and loops.are_offsets_of_one_list(operands):
             named.setdefault("strict", _constant(False))
-        if named:
-            return lambda scope: function(
-                scope, *[each(scope) for each in arguments], **{key: each(scope) for key, each in named.items()}
-            )
-        if len(arguments) == 1:
-            [only] = arguments
-            return lambda scope: function(scope, only(scope))
-        if name in ("min", "max") and len(arguments) == 2:
-            return _pick(operator.le if name == "min" else operator.ge, *arguments)
-        return lambda scope: function(scope, *[argument(scope) for argument in arguments])
+        return _called(_with_named(function, named) if named else function, arguments)
 
     def _function(self, name: str) -> Callable[..., Value]:
         if name in FUNCTIONS:
@@ -218,37 +214,24 @@ def _boolean(operands: list[Evaluate], decisive: bool) -> Evaluate:
     return evaluate
 
 
-def _pick(prefers_first: Callable[[Value, Value], bool], left: Evaluate, right: Evaluate) -> Evaluate:
-    """min or max of two values, the commonest call in a rule."""
-
+def _called(function: Callable[..., Value], arguments: list[Evaluate]) -> Evaluate:
     def evaluate(scope: Scope) -> Value:
-        first, second = left(scope), right(scope)
-        if type(first) not in NUMBERS or type(second) not in NUMBERS:
-            check_ordered(first, second)
-        return first if prefers_first(first, second) else second
+        values = [scope]
+        for argument in arguments:
+            values.append(argument(scope))
+        return function(*values)
 
     return evaluate
 
 
-def _test(op: ast.cmpop, left: Evaluate, right: Evaluate, right_node: ast.expr) -> Evaluate:
-    match op, right_node:
-        case ast.Eq(), ast.Constant(value=str() as text):
-            # The rule's own text bounds the work, so this costs no steps however long the other text is.
-            return lambda scope: value == text if type(value := left(scope)) is str else equal(value, text, scope)
-        case ast.Eq() | ast.Is(), _:
-            return lambda scope: equal(left(scope), right(scope), scope)
-        case ast.NotEq() | ast.IsNot(), _:
-            return lambda scope: not equal(left(scope), right(scope), scope)
-        case ast.In() | ast.NotIn(), _:
-            wanted = isinstance(op, ast.In)
-            return lambda scope: access.contains(left(scope), right(scope), scope) is wanted
-    compare = _ORDERINGS[type(op)]
+def _with_named(function: Callable[..., Value], named: dict[str, Evaluate]) -> Callable[..., Value]:
+    return lambda scope, *values: function(scope, *values, **{key: each(scope) for key, each in named.items()})
 
-    def ordered(scope: Scope) -> Value:
-        first, second = left(scope), right(scope)
-        if type(first) not in NUMBERS or type(second) not in NUMBERS:
-            check_ordered(first, second)
-            scope.spend(len(first) // 50 if type(first) is str else 0)
-        return compare(first, second)
 
-    return ordered
+def _test(op: ast.cmpop, left: Evaluate, right: Evaluate) -> Evaluate:
+    if isinstance(op, (ast.In, ast.NotIn)):
+        wanted = isinstance(op, ast.In)
+        return lambda scope: access.contains(left(scope), right(scope), scope) is wanted
+    if type(op) in _ORDERINGS:
+        return ordering(_ORDERINGS[type(op)], left, right)
+    return equality(left, right, wanted=isinstance(op, (ast.Eq, ast.Is)))

@@ -1,23 +1,70 @@
 """Equality and order. Where the answer hangs only on how a value was typed, as with "17" and 17, there is none."""
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from datetime import datetime
 from decimal import Decimal
+from itertools import pairwise
 
 from strictlab.gates.expressions.chronology import check_order_in_time
-from strictlab.gates.expressions.values import NUMBERS, RuleError, Scope, Value, as_date, as_key, describe, written
+from strictlab.gates.expressions.values import (
+    NUMBERS,
+    Evaluate,
+    RuleError,
+    Scope,
+    Value,
+    as_date,
+    as_key,
+    describe,
+    written,
+)
 from strictlab.jsondata.values import identity
 
 _NUMERAL = re.compile(r"\s*+[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d{1,4})?\s*+")
 _BOOLEANS = {"true": 1, "false": 0}
 _CONTAINERS = (list, dict)
+_FREE_TEXT = 1_000
+"""Comparing texts up to this length costs no steps."""
 
 
-def equal(left: Value, right: Value, scope: Scope) -> bool:
-    kind = type(left)
-    if (kind is str and type(right) is str and len(left) < 1_000) or (kind in NUMBERS and type(right) in NUMBERS):
-        return left == right  # type: ignore[no-any-return]
+def equality(left: Evaluate, right: Evaluate, *, wanted: bool) -> Evaluate:
+    """`==`, or with `wanted` false `!=`."""
+
+    def evaluate(scope: Scope) -> bool:
+        first, second = left(scope), right(scope)
+        if type(first) is str and type(second) is str:
+            if len(first) > _FREE_TEXT and len(first) == len(second):
+                scope.spend(len(first) // 25)
+        elif type(first) not in NUMBERS or type(second) not in NUMBERS:
+            return _equal(first, second, scope) is wanted
+        return (first == second) is wanted
+
+    return evaluate
+
+
+def ordering(compare: Callable[[Value, Value], bool], left: Evaluate, right: Evaluate) -> Evaluate:
+    def evaluate(scope: Scope) -> bool:
+        first, second = left(scope), right(scope)
+        if type(first) not in NUMBERS or type(second) not in NUMBERS:
+            _check_ordered(first, second)
+            scope.spend(len(first) // 50 if type(first) is str else 0)
+        return compare(first, second)
+
+    return evaluate
+
+
+def check_all_ordered(values: Sequence[Value]) -> None:
+    """Raises RuleError unless the values, of which there must be one, have one clear order."""
+    first = values[0]
+    for value in values:
+        if type(first) not in NUMBERS or type(value) not in NUMBERS:
+            _check_ordered(first, value)
+    if type(first) is str:
+        for lower, higher in pairwise(sorted(values)):
+            _check_ordered(lower, higher)
+
+
+def _equal(left: Value, right: Value, scope: Scope) -> bool:
     if left is None or right is None:
         return left is right
     if _key(left, identity, scope) == _key(right, identity, scope):
@@ -28,7 +75,7 @@ def equal(left: Value, right: Value, scope: Scope) -> bool:
 
 def is_among(item: Value, items: list[Value], scope: Scope) -> bool:
     kinds = {type(item), *map(type, items)}
-    if kinds <= NUMBERS or (kinds == {str} and len(item) < 1_000):
+    if kinds <= NUMBERS or (kinds == {str} and len(item) <= _FREE_TEXT):
         return item in items
     wanted = _key(item, identity, scope)
     if any(_key(each, identity, scope) == wanted for each in items):
@@ -55,9 +102,9 @@ def all_differ(items: list[Value], scope: Scope) -> bool:
     return True
 
 
-def check_ordered(left: Value, right: Value) -> None:
-    both_numbers = type(left) in NUMBERS and type(right) in NUMBERS
-    if not both_numbers and not (type(left) is type(right) and type(left) in (str, datetime)):
+def _check_ordered(left: Value, right: Value) -> None:
+    """For two values that are not both numbers."""
+    if type(left) is not type(right) or type(left) not in (str, datetime):
         raise RuleError(f"Cannot compare {describe(left)} with {describe(right)}.")
     if type(left) is str and _NUMERAL.fullmatch(left) and _NUMERAL.fullmatch(right):
         first, second = Decimal(left), Decimal(right)

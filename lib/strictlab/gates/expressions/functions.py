@@ -2,17 +2,16 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
-from itertools import pairwise
 from typing import TypeVar
 
 from strictlab import limits
 from strictlab.gates.expressions import digits, sequences
 from strictlab.gates.expressions.access import ABSENT, items_of, look_up
-from strictlab.gates.expressions.equality import all_differ, check_ordered
+from strictlab.gates.expressions.equality import all_differ, check_all_ordered
 from strictlab.gates.expressions.numerals import numbers_in
 from strictlab.gates.expressions.operands import need_number, need_object, need_text, truth
 from strictlab.gates.expressions.values import (
@@ -40,15 +39,11 @@ def _function(function: _F) -> _F:
     return function
 
 
-def _candidates(scope: Scope, values: tuple[Value, ...]) -> list[Value]:
-    found = items_of(scope, values[0]) if len(values) == 1 else list(values)
+def _candidates(scope: Scope, values: tuple[Value, ...]) -> Sequence[Value]:
+    found = items_of(scope, values[0]) if len(values) == 1 else values
     if not found:
         raise RuleError("An empty list has no smallest or largest item.")
-    for value in found:
-        check_ordered(found[0], value)
-    if type(found[0]) is str:
-        for lower, higher in pairwise(sorted(found)):
-            check_ordered(lower, higher)
+    check_all_ordered(found)
     return found
 
 

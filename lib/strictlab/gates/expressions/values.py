@@ -16,7 +16,9 @@ from strictlab.schema.phrases import a_type
 Value: TypeAlias = Any
 """JSON data with exact numbers, a date, or a fraction that no decimal can hold."""
 
-INPUTS = ("output", "input", "facts", "principal")
+GIVEN = ("input", "facts", "principal")
+"""What the caller gives beside the output."""
+INPUTS = ("output", *GIVEN)
 CONSTANTS = {"null": None, "true": True, "false": False}
 NUMBERS = frozenset([int, Decimal, Fraction])
 PLAIN = frozenset([int, Fraction, str, bool, list, dict, type(None)])
