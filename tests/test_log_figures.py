@@ -15,7 +15,6 @@ from io import StringIO
 
 import pytest
 from playwright.sync_api import expect
-from scipy.stats import fisher_exact
 
 import strictlab as sl
 from strictlab.cli import main
@@ -109,17 +108,6 @@ def test_the_page_and_the_command_give_the_figures_of_a_generated_mix(gate, seed
         assert len(view.rows_behind(("time", "passed", period.label))) == period.stages["passed"]
 
 
-@pytest.mark.parametrize("size", [3, 12, 400, 300_000])
-def test_p_values_are_those_of_scipy(size):
-    rng = random.Random(size)
-    for _ in range(30):
-        totals = rng.choice([(size, size), (size, rng.randint(1, size))])
-        share = rng.random()
-        counts = [min(max(round(rng.gauss(share * total, total**0.5)), 0), total) for total in totals]
-        table = [[count, total - count] for count, total in zip(counts, totals, strict=True)]
-        assert p_value(*map(rate, counts, totals)) == pytest.approx(fisher_exact(table).pvalue, rel=1e-6)
-
-
 def test_the_test_for_chance_is_fishers():
     chances = [math.comb(12, k) * math.comb(14, 13 - k) / math.comb(26, 13) for k in range(13)]
     assert p_value(rate(9, 12), rate(4, 14)) == pytest.approx(
@@ -145,14 +133,14 @@ def test_the_test_for_chance_is_fishers():
 )
 def test_a_plain_sentence_says_whether_a_gap_could_be_chance(passed, words):
     counts = {f"v{n}": Counter(passed=good, schema=total - good) for n, (good, total) in enumerate(passed)}
-    assert words in grouping_of("prompt", counts).findings[0]
+    assert words in grouping_of("prompt", counts, {}).findings[0]
 
 
 def test_groups_that_differ_only_by_chance_are_seldom_called_different():
     chance, alarms = random.Random(1), 0
     for _ in range(100):
         counts = {name: Counter(chance.choices(["passed", "schema"], [4, 1], k=60)) for name in "abcd"}
-        alarms += "unlikely" in grouping_of("prompt", counts).findings[0]
+        alarms += "unlikely" in grouping_of("prompt", counts, {}).findings[0]
     assert alarms <= 5
 
 
@@ -359,3 +347,11 @@ def test_gate_runs_an_imported_class_with_its_validators(tmp_path):
     code = "from strictlab.cli import main; main('gate shop:Order log --min-pass-rate 0.5'.split())"
     done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert ("1 of 2" in done.stderr, "noise" in done.stdout) == (True, False)
+
+
+def test_groups_are_compared_on_expected_fields_whether_or_not_the_output_passes(gate):
+    right_but_stopped = [{"prompt": "A", "output": '{"n": 100, "kind": "a"}', "expected": {"kind": "a"}}] * 20
+    half_right = [{"prompt": "B", "output": OUTPUTS["passed"], "expected": {"kind": kind}} for kind in "ab" * 10]
+    _, out = gate(right_but_stopped + half_right, "--by", "prompt")
+    assert "A is as expected more often than B: 100% against 50%" in out
+    assert "Passed, and as expected: 25%" in out

@@ -14,7 +14,6 @@ from typing import IO
 
 from strictlab import limits
 from strictlab.adapting.adaptation import read_sent_to
-from strictlab.cli.exporting import class_at
 from strictlab.cli.importing import names_a_class
 from strictlab.cli.terminal import FAILED, FINE, named, names_of, opened, opened_bytes, say
 from strictlab.cli.verdicts import print_json, print_text
@@ -100,6 +99,9 @@ def _maker(arguments: Namespace) -> Callable[[str | None], Contract]:
     if names_a_class(arguments.schema):
         if arguments.name is not None:
             raise InputError("--name picks a schema in a file.", "Leave it out, since the class is already named.")
+        # Imported late, with Pydantic.
+        from strictlab.cli.exporting import class_at
+
         return partial(Contract, class_at(arguments.schema))
     with opened(arguments.schema) as file:
         subjects = read_subjects(file.read(limits.SCHEMA_SIZE.maximum + 1), with_parts=arguments.name is not None)

@@ -6,6 +6,7 @@ The attempts of one request can be anywhere in a log. They wait in a temporary d
 import math
 import sqlite3
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import accumulate, groupby
@@ -31,13 +32,13 @@ class Outcomes:
     delays: Counter[int] = field(default_factory=Counter)
     """Requests by the whole milliseconds that their retries took."""
 
-    def add(self, attempts: list[tuple[bool, bool, float]]) -> None:
-        """For each attempt in order: whether it is valid, whether it is so with no repair, and its latency."""
+    def add(self, are_valid: Sequence[bool], are_clean: Sequence[bool], latencies: Sequence[float]) -> None:
+        """The attempts of one request, in order. A clean one is valid with no repair."""
         self.requests += 1
-        self.attempts += len(attempts)
-        self.valid_at_first += attempts[0][1]
-        self.valid += any(each[0] for each in attempts)
-        self.delays[round(sum(each[2] for each in attempts[1:]))] += 1
+        self.attempts += len(are_valid)
+        self.valid_at_first += are_clean[0]
+        self.valid += any(are_valid)
+        self.delays[round(sum(latencies[1:]))] += 1
 
     def delay_at(self, share: float) -> int:
         delays = sorted(self.delays)
@@ -54,7 +55,7 @@ class Requests:
         self._turn = 0
         self.has_latency = False
 
-    def add(self, record: Record, *, is_valid: bool, is_clean: bool) -> None:
+    def add(self, record: Record, is_valid: bool, is_clean: bool) -> None:
         self._turn += not record.continues
         if record.request_id is None:
             if record.continues and self._last_lone:
@@ -87,7 +88,8 @@ class Requests:
         outcomes = Outcomes(total, total, self._lone[True, True], valid, Counter({0: total}))
         with closing(self._store()) as database:
             for _, rows in groupby(database.execute(_IN_ORDER), itemgetter(0)):
-                outcomes.add([row[1:] for row in rows])
+                _, are_valid, are_clean, latencies = zip(*rows, strict=True)
+                outcomes.add(are_valid, are_clean, latencies)
         return outcomes
 
 

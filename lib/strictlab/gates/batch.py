@@ -55,14 +55,18 @@ class Row(NamedTuple):
         return UNREADABLE if self.report is None else self.report.stopped_at or PASSED
 
     @property
-    def agrees(self) -> bool | None:
+    def is_as_expected(self) -> bool:
         """`expected` is a verdict, the gate to stop at, or the value or some of its fields."""
-        expected, report = self.record.expected, self.report
-        if expected is None or report is None:
+        if self.report and (outcome := _outcome_in(self.record.expected)):
+            return outcome in (self.report.verdict, self.report.stopped_at)
+        return bool(self.grades) and all(grade.is_right for grade in self.grades)
+
+    @property
+    def agrees(self) -> bool | None:
+        """As expected, and where a value is expected, also passed."""
+        if self.record.expected is None or self.report is None:
             return None
-        if outcome := _outcome_in(expected):
-            return outcome in (report.verdict, report.stopped_at)
-        return report.verdict is Verdict.PASS and all(grade.is_right for grade in self.grades)
+        return self.is_as_expected and (not self.grades or self.report.verdict is Verdict.PASS)
 
 
 def _outcome_in(expected: Json) -> str | None:

@@ -14,7 +14,6 @@ COLUMNS = tuple(
 )
 _KEYS = ("request_id", "model", "id", "group")
 """The columns that are joined with the log, and so must stay as they are."""
-_REPORT_FIELDS = ("verdict", "stopped_at", "problems", "value", "repairs", "gates", "next_action", "feedback", "tool")
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _WHOLE_NUMBER = re.compile("[-+][0-9]+")
 _LONGEST_CELL = 32_767
@@ -33,13 +32,30 @@ def wrong_fields(row: Row) -> list[str]:
 def as_data(row: Row) -> dict[str, Json]:
     """A row that passed has its value, and any other its text."""
     record, report = row.record, row.report
-    data: dict[str, Json] = {"line": record.line, "id": record.id, "request_id": request_id_of(record)}
-    data |= {"model": record.model, "group": record.group}
+    data: dict[str, Json] = {
+        "line": record.line,
+        "id": record.id,
+        "request_id": request_id_of(record),
+        "model": record.model,
+        "group": record.group,
+    }
     if report is None:
         data["unreadable"] = record.fault
     else:
-        data |= {name: getattr(report, name) for name in _REPORT_FIELDS}
-        data |= {"used_example": record.uses_example, "wrong_fields": wrong_fields(row)}
+        # The member of an enumeration takes ten times as long to write as its text.
+        data |= {
+            "verdict": str(report.verdict),
+            "stopped_at": report.stopped_at,
+            "problems": report.problems,
+            "value": report.value,
+            "repairs": report.repairs,
+            "gates": report.gates,
+            "next_action": str(report.next_action),
+            "feedback": report.feedback,
+            "tool": report.tool,
+            "used_example": record.uses_example,
+            "wrong_fields": wrong_fields(row) if row.grades else [],
+        }
     if report is None or report.stopped_at:
         data["output"] = _writable(record.text)
     return data

@@ -29,7 +29,7 @@ class Grouping:
     findings: list[str]
 
 
-def groups_of(counts: Mapping[str, Counter[str]]) -> list[Group]:
+def _groups_of(counts: Mapping[str, Counter[str]]) -> list[Group]:
     stages = [stage for stage in STAGES if stage == PASSED or any(each[stage] for each in counts.values())]
     return [
         Group(label, own.total(), {stage: rate(own[stage], own.total()) for stage in stages})
@@ -44,14 +44,14 @@ def largest(counts: Mapping[str, Counter[str]]) -> dict[str, Counter[str]]:
     return kept | {OTHERS: rest} if rest else kept
 
 
-def grouping_of(by: str, counts: Mapping[str, Counter[str]], agreed: Mapping[str, Counter[bool]] = {}) -> Grouping:
-    """`agreed` counts, for each group, the records that did and did not give what was expected."""
-    groups = groups_of(largest(counts))
+def grouping_of(by: str, counts: Mapping[str, Counter[str]], as_expected: Mapping[str, Counter[bool]]) -> Grouping:
+    """`as_expected` counts, for each group, the records that did and did not give what was expected."""
+    groups = _groups_of(largest(counts))
     compared = [each for each in groups if each.label not in (OTHERS, NO_VALUE)]
     if len(compared) < 2:
         return Grouping(by, groups, [f"There is nothing to compare, since {clip(by)} has fewer than two values."])
     findings = [_about_passing(compared, "passes more often than", "pass equally often")]
-    graded = [_graded(each.label, agreed[each.label]) for each in compared if each.label in agreed]
+    graded = [_graded(each.label, as_expected[each.label]) for each in compared if each.label in as_expected]
     if len(graded) > 1:
         findings.append(_about_passing(graded, "is as expected more often than", "are as expected equally often"))
     layers = [stage for stage in groups[0].rates if stage != PASSED]

@@ -10,15 +10,12 @@ from strictlab.gates.attempts import Requests
 from strictlab.gates.batch import Row
 from strictlab.gates.groups import NO_VALUE, Grouping, grouping_of
 from strictlab.gates.report import Gate
-from strictlab.gates.stages import EXPECTED, MAX_LABELS, PASSED, STAGES, Counts, Labelled
+from strictlab.gates.stages import EXPECTED, MAX_LABELS, PASSED, STAGES, Bar, Bars, Counts
 from strictlab.gates.statistics import percent
 from strictlab.gates.trends import Timeline, Trend
 from strictlab.jsondata.values import clip, count, show
 
 _VALID = (Gate.AUTHORIZATION, PASSED)
-
-Bar = tuple[str, str, str]
-"""A bar of a chart: the kind of chart, the stage and the label."""
 
 
 @dataclass(frozen=True)
@@ -62,12 +59,12 @@ class Tally:
     def __init__(self, *, by_tool: bool = False, by: str | None = None) -> None:
         self.by_tool = by_tool
         self._by = by
-        self._stages = dict.fromkeys(STAGES, 0)
-        self._charts = {kind: Labelled() for kind in ("cause", "field", "model", "tool", "group")}
+        self._bars = Bars()
         self._requests = Requests()
         self._scores = Scores()
         self._timeline = Timeline()
-        self._agreed = defaultdict[str, Counter[bool]](Counter)
+        self._agreed = Counter[bool]()
+        self._as_expected = defaultdict[str, Counter[bool]](Counter)
         self._repaired = 0
         self._with_example = 0
         self._unread_fields: dict[str, str | None] = {}
@@ -77,7 +74,6 @@ class Tally:
     def add(self, row: Row) -> list[Bar]:
         """Gives the bars that the row is counted in."""
         record, report, stage = row.record, row.report, row.stage
-        self._stages[stage] += 1
         self._with_example += record.uses_example
         if record.names is not self._names:
             self._names = record.names
@@ -86,22 +82,23 @@ class Tally:
             self._timeline.add(record.time, stage)
         if record.cost is not None:
             self._cost = (self._cost or 0) + record.cost
-        is_repaired = report is not None and bool(report.repairs)
+        is_valid, is_repaired = stage in _VALID, report is not None and bool(report.repairs)
         self._repaired += is_repaired
-        self._requests.add(record, is_valid=stage in _VALID, is_clean=stage in _VALID and not is_repaired)
-        bars = [("stage", stage, "")]
-        for kind, at, label in self._bars_of(row, stage):
-            bars.append((kind, at, self._charts[kind].add(at, label)))
+        self._requests.add(record, is_valid, is_valid and not is_repaired)
+        bars = self._bars_of(row, stage)
+        self._bars.add(bars)
         if report and record.expected is not None:
-            group = next(label for kind, _, label in bars if kind == "group")
-            self._agreed[group][bool(row.agrees)] += 1
+            _, _, group = bars[0]
+            self._agreed[bool(row.agrees)] += 1
+            self._as_expected[group][row.is_as_expected] += 1
         return bars
 
     def _bars_of(self, row: Row, stage: str) -> list[Bar]:
-        record, report, bars = row.record, row.report, []
+        """The group's is the first."""
+        record, report, _ = row
+        bars = [("group", stage, (record.group if self._by else record.model) or NO_VALUE), ("stage", stage, "")]
         if record.model:
             bars.append(("model", stage, record.model))
-        bars.append(("group", stage, (record.group if self._by else record.model) or NO_VALUE))
         if report is None:
             return [*bars, ("cause", stage, "bad_line")]
         prefix = ""
@@ -121,21 +118,22 @@ class Tally:
                 self._unread_fields[name] = meant or self._unread_fields.get(name)
 
     def _grouping(self) -> Grouping | None:
-        is_wanted = any(self._stages.values()) if self._by else len(self._charts["model"].by_label) > 1
-        return grouping_of(self._by or "model", self._charts["group"].by_label, self._agreed) if is_wanted else None
+        groups = self._bars.by_label("group")
+        is_wanted = bool(groups) if self._by else len(self._bars.by_label("model")) > 1
+        return grouping_of(self._by or "model", groups, self._as_expected) if is_wanted else None
 
     @cached_property
     def summary(self) -> Summary:
         """Ends the counting."""
-        outcomes, charts = self._requests.outcomes(), self._charts
-        agreed = sum(self._agreed.values(), Counter[bool]())
+        outcomes, bars, agreed = self._requests.outcomes(), self._bars, self._agreed
+        stages = dict.fromkeys(STAGES, 0) | {stage: number for stage, _, number in bars.listed("stage")}
         return Summary(
-            records=sum(self._stages.values()),
-            stages=self._stages,
-            causes=charts["cause"].listed(),
-            fields=charts["field"].listed(),
-            models=charts["model"].listed(),
-            tools=charts["tool"].listed(),
+            records=sum(stages.values()),
+            stages=stages,
+            causes=bars.listed("cause"),
+            fields=bars.listed("field"),
+            models=bars.listed("model"),
+            tools=bars.listed("tool"),
             requests=outcomes.requests,
             first_pass_rate=_share(outcomes.valid_at_first, outcomes.requests),
             final_rate=_share(outcomes.valid, outcomes.requests),
@@ -143,8 +141,8 @@ class Tally:
             mean_attempts=_share(outcomes.attempts, outcomes.requests),
             p95_added_latency_ms=outcomes.delay_at(0.95) if self._requests.has_latency else None,
             cost=self._cost,
-            stopped_at_authorization=self._stages[Gate.AUTHORIZATION],
-            duplicates=charts["cause"].by_label.get("duplicate", Counter())[Gate.AUTHORIZATION],
+            stopped_at_authorization=stages[Gate.AUTHORIZATION],
+            duplicates=bars.by_label("cause").get("duplicate", Counter())[Gate.AUTHORIZATION],
             repaired=self._repaired,
             with_expected=agreed.total(),
             agreement=_share(agreed[True], agreed.total()),

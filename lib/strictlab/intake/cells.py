@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
-from strictlab.jsondata.values import Json
+from strictlab.jsondata.values import Json, iso_moment
 
 _PLAIN = re.compile(r"(?:\d{1,15}(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,2})?", re.ASCII)
 _UNIT = re.compile(r"^[$€£¥]\s*|\s*(?:[$€£¥]|ms)$")
@@ -42,12 +42,9 @@ def read_time(value: Json) -> datetime | None:
         text = f"{date[1]}-{date[2]:0>2}-{date[3]:0>2}{text[date.end() :]}"
     if not text[:4].isdigit():
         text = _in_iso_form(text)
-    with suppress(ValueError, OverflowError):
-        moment = datetime.fromisoformat(text.removesuffix(" UTC"))
-        moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-        # Programs write the years 1 and 9999 for a time that was never set.
-        return moment if 1970 < moment.year < 2300 else None
-    return None
+    moment = iso_moment(text.removesuffix(" UTC"))
+    # Programs write the years 1 and 9999 for a time that was never set.
+    return moment if moment and 1970 < moment.year < 2300 else None
 
 
 def _in_iso_form(text: str) -> str:

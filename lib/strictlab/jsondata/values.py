@@ -1,6 +1,7 @@
 """JSON values with exact numbers, where `true` is not 1 and `750.0` is an integer."""
 
 from collections.abc import Callable, Hashable, Mapping
+from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any, TypeAlias
 
@@ -45,6 +46,15 @@ def is_whole(number: int | float | Decimal) -> bool:
     if isinstance(number, Decimal):
         return number == number.to_integral_value()
     return isinstance(number, int) or number.is_integer()
+
+
+def iso_moment(text: str) -> datetime | None:
+    """The time that ISO 8601 text names, in UTC, which is also assumed where it has no offset."""
+    try:
+        moment = datetime.fromisoformat(text)
+        return moment.astimezone(UTC) if moment.tzinfo else datetime.combine(moment, moment.time(), UTC)
+    except (ValueError, OverflowError):
+        return None
 
 
 def plain(value: Json) -> Json:

@@ -14,9 +14,9 @@ from strictlab import limits
 from strictlab.gates import export
 from strictlab.gates.batch import LogOptions, Row, judge, open_log
 from strictlab.gates.contract import Contract
-from strictlab.gates.metrics import Bar, Summary, Tally, notices
+from strictlab.gates.metrics import Summary, Tally, notices
 from strictlab.gates.misreading import check_reading
-from strictlab.gates.stages import OTHERS, PASSED
+from strictlab.gates.stages import OTHERS, PASSED, Bar
 from strictlab.gates.trends import Trend
 from strictlab.intake.logs import Layout, Log
 from strictlab.jsondata.values import clip, count

@@ -3,7 +3,8 @@
 import re
 from datetime import datetime
 
-from strictlab.gates.expressions.values import RuleError, as_date, written
+from strictlab.gates.expressions.values import RuleError, written
+from strictlab.jsondata.values import iso_moment
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _PLAIN = re.compile(r"\d{4}(?:-\d\d){0,2}", re.ASCII)
@@ -47,5 +48,5 @@ def _is_clock(text: str) -> bool:
 def _moment(text: str) -> datetime | None:
     """A year or a month stands for its first day, and all times of day are on one day."""
     if _PLAIN.fullmatch(text):
-        return as_date(f"{text}-01-01"[:10])
-    return as_date(f"2000-01-02T{text}" if _is_clock(text) else text)
+        return iso_moment(f"{text}-01-01"[:10])
+    return iso_moment(f"2000-01-02T{text}" if _is_clock(text) else text)

@@ -13,12 +13,11 @@ from strictlab.gates.expressions.values import (
     RuleError,
     Scope,
     Value,
-    as_date,
     as_key,
     describe,
     written,
 )
-from strictlab.jsondata.values import identity
+from strictlab.jsondata.values import identity, iso_moment
 
 _NUMERAL = re.compile(r"\s*+[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d{1,4})?\s*+")
 _BOOLEANS = {"true": 1, "false": 0}
@@ -140,4 +139,4 @@ def _untyped(scalar: Value) -> Hashable:
         return scalar  # type: ignore[no-any-return]
     if _NUMERAL.fullmatch(scalar):
         return Decimal(scalar)
-    return as_date(scalar) or _BOOLEANS.get(scalar.lower(), scalar)
+    return iso_moment(scalar) or _BOOLEANS.get(scalar.lower(), scalar)

@@ -18,7 +18,6 @@ from strictlab.gates.expressions.values import (
     RuleError,
     Scope,
     Value,
-    as_date,
     as_fraction,
     as_key,
     as_text,
@@ -28,6 +27,7 @@ from strictlab.gates.expressions.values import (
     whole,
     written,
 )
+from strictlab.jsondata.values import iso_moment
 from strictlab.schema.validation import search
 
 FUNCTIONS: dict[str, Callable[..., Value]] = {}
@@ -236,7 +236,7 @@ def _date(scope: Scope, text: Value) -> datetime:
     """An ISO 8601 date or time, in UTC unless it has an offset. Subtract dates to get days, or add days to one."""
     if type(text) is datetime:
         return text
-    moment = as_date(need_text(scope, text))
+    moment = iso_moment(need_text(scope, text))
     if moment is None:
         raise RuleError(f"{written(text)} is not an ISO 8601 date.")
     return moment

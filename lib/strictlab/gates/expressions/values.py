@@ -3,7 +3,7 @@
 import math
 import operator
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from decimal import Context, Decimal, DecimalException, Inexact, InvalidOperation, Overflow, Underflow
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -118,14 +118,6 @@ def as_key(key: object) -> str:
         return key
     admitted = _through_json(key)
     return as_text(admitted) if isinstance(admitted, (str, int, Decimal)) else to_json(admitted)
-
-
-def as_date(text: str) -> datetime | None:
-    try:
-        moment = datetime.fromisoformat(text)
-        return moment.astimezone(UTC) if moment.tzinfo else datetime.combine(moment, moment.time(), UTC)
-    except (ValueError, OverflowError):
-        return None
 
 
 def whole(value: Value) -> int:

@@ -9,9 +9,9 @@ from markupsafe import Markup
 
 from strictlab.gates.accuracy import FieldAccuracy
 from strictlab.gates.groups import Group, Grouping, largest
-from strictlab.gates.metrics import Bar, Summary
+from strictlab.gates.metrics import Summary
 from strictlab.gates.report import Gate
-from strictlab.gates.stages import EXPECTED, PASSED, STAGES, UNREADABLE, Counts
+from strictlab.gates.stages import EXPECTED, PASSED, STAGES, UNREADABLE, Bar, Counts
 from strictlab.gates.statistics import percent
 from strictlab.gates.trends import Trend
 from strictlab.jsondata.values import clip, count
