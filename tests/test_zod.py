@@ -133,6 +133,8 @@ def test_a_description_that_cannot_be_known_is_noted():
         ("", "z.object({ a: z.string })", "z.string", "not a Zod schema"),
         ("", "z.object({}).pick({ a: true })", "true", "no property"),
         ("const L = ['a']; L.push('b')", "z.enum(L)", "L)", "cannot be known"),
+        ("const L = ['a']", "z.literal(L[1])", "L[", "cannot be known"),
+        ("const L = ['a']", "z.literal(L[-1])", "L[", "cannot be known"),
         ("let n = 1; n += 1", "z.string().max(n)", "n)", "cannot be known"),
         ("const o = {}; o.a = z.int()", "z.object(o)", "o)", "cannot be known"),
         ("const n = 1", "n => z.object({ a: z.string().max(n) })", "n)", "not given"),
@@ -148,6 +150,10 @@ def test_what_cannot_be_known_is_an_error_at_its_place_for_that_schema_only(befo
     assert error.line == 2
     assert at is None or error.column == line.index(at) + 1
     assert named(text, "Good").schema["type"] == "string"
+
+
+def test_an_item_and_the_length_of_an_array_are_known():
+    assert named("const L = ['a', 'b']; const S = z.literal(L[L.length - 1])").schema["const"] == "b"
 
 
 def test_a_part_that_is_left_out_need_not_be_known():

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from strictlab import limits
+from strictlab.jsondata.syntax import THINK_NAMES
 
 Items = Iterator[tuple[int, str]]
 """Each item's line number and text."""
@@ -20,7 +21,7 @@ class _Wrapper(NamedTuple):
     """A line that shows that the wrapper was never closed."""
 
 
-_THINK = r"(?:think|thinking|thought|reasoning)>"
+_THINK = f"(?:{THINK_NAMES})>"
 _THINK_OPENING = re.compile(rf"\s*<{_THINK}", re.IGNORECASE)
 _THINK_END = re.compile(rf"</{_THINK}\s*\Z", re.IGNORECASE)
 _THOUGHT = _Wrapper(

@@ -1,4 +1,8 @@
-"""Bytes to text."""
+"""Bytes to text.
+
+A detector is asked only about the words beyond ASCII. Given a whole log, it misses a late accent, and takes UTF-8 with
+one damaged byte for a code page.
+"""
 
 import codecs
 import json

@@ -41,12 +41,13 @@ CAUSES = {
     "unexpected_character": "JSON does not allow this here.",
 }
 
-_THINK = "think|thinking|thought|reasoning"
+THINK_NAMES = "think|thinking|thought|reasoning"
 # A chat template can put the opening tag in the prompt. But in text that starts as a value, a closing tag is data.
 THINK_BLOCK = re.compile(
-    rf"""\s*+(?:<({_THINK})>.*?</\1>|(?![{{\["`~]|<(?:{_THINK})>).*?</(?:{_THINK})>)""", re.DOTALL | re.IGNORECASE
+    rf"""\s*+(?:<({THINK_NAMES})>.*?</\1>|(?![{{\["`~]|<(?:{THINK_NAMES})>).*?</(?:{THINK_NAMES})>)""",
+    re.DOTALL | re.IGNORECASE,
 )
-_THINK_TAG = re.compile(rf"</?(?:{_THINK})>", re.IGNORECASE)
+_THINK_TAG = re.compile(rf"</?(?:{THINK_NAMES})>", re.IGNORECASE)
 # What follows a fence names a language only if it cannot be a value, or the start of one.
 _LANGUAGE = r"json[5c]?(?![\w.+-])|(?!true|false|null)[a-z][\w+-]*+(?=[ \t]*+\r?\n)"
 _FENCE_OPENING = re.compile(rf"\s*(`{{3,}}+|~{{3,}}+)[ \t]*+(?:{_LANGUAGE})?", re.IGNORECASE)
