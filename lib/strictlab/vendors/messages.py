@@ -1,9 +1,12 @@
-"""The types that describe a vendor's error messages. They load only when a message is explained."""
+"""What the vendors' error messages are described with. It loads only when a message is explained."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from typing import NamedTuple
+
+from strictlab.vendors.constructs import Construct, TableRule
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,23 @@ class Message:
     """Whether it names no cause, so that `rules` are only the usual ones."""
     is_common: bool = False
     """Whether other programs use the same words, so that they alone do not tell the vendor."""
+
+
+# What several vendors say, each in its own words.
+missing_definition = partial(
+    Message,
+    rules=(TableRule.INVALID_SCHEMA, Construct.REF_OUTSIDE_DEFS, Construct.EXTERNAL_REF),
+    meaning="A $ref points to a definition that is not there.",
+    fix="Add the definition to the $defs of the root, or write it out in place.",
+    keyword="$ref",
+)
+root_not_an_object = partial(
+    Message,
+    rules=(Construct.ROOT_NOT_OBJECT, Construct.ROOT_UNION),
+    meaning='The root of a tool\'s schema must have "type": "object".',
+    fix='Give the root "type": "object". If it is not an object, wrap it in one with a single property.',
+)
+repeated_name = partial(Message, rules=(Construct.REPEATED_TOOL_NAME,), meaning="Two tools have the same name.")
 
 
 class Nth(NamedTuple):

@@ -4,7 +4,17 @@ import re
 from dataclasses import replace
 
 from strictlab.vendors.constructs import Budget, Construct, TableRule
-from strictlab.vendors.messages import DOTTED, Clue, Message, Phrasebook, dotted_steps, last
+from strictlab.vendors.messages import (
+    DOTTED,
+    Clue,
+    Message,
+    Phrasebook,
+    dotted_steps,
+    last,
+    missing_definition,
+    repeated_name,
+    root_not_an_object,
+)
 
 _TOOL = r"tools[./](\d{1,9})(?:\.member)?(?:[./](?:custom|toolSpec)\b|(?=[./](?:input_schema|name|description)|:))"
 _FORMAT = r"output_(?:config\.)?format\.schema"
@@ -17,6 +27,7 @@ _COMPLEX = (
     Construct.WIDE_REPEAT,
     Budget.STRICT_TOOLS,
 )
+_INVALID = (TableRule.INVALID_SCHEMA, Construct.ITEMS_LIST, Construct.BOOLEAN_BOUND, Construct.UPPER_CASE_TYPE)
 _KEYWORD = "The schema uses a keyword that Anthropic does not take there."
 
 MESSAGES = (
@@ -34,12 +45,12 @@ MESSAGES = (
     Message(
         r"JSON schema is invalid(?:\. It must match JSON Schema draft)?|must match JSON Schema draft"
         r"|The json schema definition at .{0,80}? is invalid",
-        (TableRule.INVALID_SCHEMA, Construct.ITEMS_LIST, Construct.BOOLEAN_BOUND, Construct.UPPER_CASE_TYPE),
+        _INVALID,
         "The schema is not valid JSON Schema of draft 2020-12.",
     ),
     Message(
         r"(?P<value>'[^']{0,200}'|True|False|None)? is not (?:of type '|valid under any of the given schemas)",
-        (TableRule.INVALID_SCHEMA, Construct.ITEMS_LIST, Construct.BOOLEAN_BOUND, Construct.UPPER_CASE_TYPE),
+        _INVALID,
         "The schema is not valid JSON Schema: a keyword has a value of the wrong kind.",
         is_common=True,
     ),
@@ -48,11 +59,8 @@ MESSAGES = (
         (TableRule.TOOL_KEY,),
         "A parameter's name must be 1 to 64 letters, digits, underscores, dots and hyphens.",
     ),
-    Message(
-        r"input_schema\.type: (?:Field required|Input should be)|inputSchema\.json\.type must be one of",
-        (Construct.ROOT_NOT_OBJECT, Construct.ROOT_UNION),
-        'The root of a tool\'s schema must have "type": "object".',
-        'Give the root "type": "object". If it is not an object, wrap it in one with a single property.',
+    root_not_an_object(
+        r"input_schema\.type: (?:Field required|Input should be)|inputSchema\.json\.type must be one of"
     ),
     Message(
         r"input_schema: (?:Field required|Input should be)|toolSpec\.inputSchema is empty",
@@ -133,12 +141,9 @@ MESSAGES = (
         "An enum stands beside a list of types, or holds a value of another type.",
     ),
     Message(r"Enum must be a non-empty array", (Construct.EMPTY_ENUM,), "An enum has no values."),
-    Message(
+    missing_definition(
         r"Reference to non-existent definition(?:: (?P<value>#/[\w$]{1,20}/[\w.-]{1,200}))?",
-        (TableRule.INVALID_SCHEMA, Construct.REF_OUTSIDE_DEFS, Construct.BOTH_DEFS),
-        "A $ref points to a definition that is not there.",
-        "Add the definition to the $defs of the root, or write it out in place.",
-        keyword="$ref",
+        rules=(TableRule.INVALID_SCHEMA, Construct.REF_OUTSIDE_DEFS, Construct.BOTH_DEFS),
     ),
     Message(
         r"Circular reference detected in schema(?: definitions: (?P<definition>[\w.-]{1,200}?) ->)?"
@@ -171,11 +176,7 @@ MESSAGES = (
         (TableRule.TOOL_NAME,),
         "A tool's name is too long, or holds a character other than a letter, a digit, an underscore or a hyphen.",
     ),
-    Message(
-        r"Tool names must be unique|The tool '?(?P<tool>[\w.-]{1,200}?)'? is already defined at toolConfig",
-        (Construct.REPEATED_TOOL_NAME,),
-        "Two tools have the same name.",
-    ),
+    repeated_name(r"Tool names must be unique|The tool '?(?P<tool>[\w.-]{1,200}?)'? is already defined at toolConfig"),
     Message(
         r"toolSpec\.description' failed to satisfy|toolSpec\.description, value: 0",
         (),

@@ -1,9 +1,23 @@
 """What Gemini says when it refuses a schema, on its own API and on Vertex AI."""
 
 import re
+from functools import partial
 
 from strictlab.vendors.constructs import Budget, Construct, TableRule
-from strictlab.vendors.messages import DOTTED, Clue, Message, Nth, Phrasebook, PropertyStep, Step, dotted_steps, last
+from strictlab.vendors.messages import (
+    DOTTED,
+    Clue,
+    Message,
+    Nth,
+    Phrasebook,
+    PropertyStep,
+    Step,
+    dotted_steps,
+    last,
+    missing_definition,
+    repeated_name,
+    root_not_an_object,
+)
 
 _OPENAPI = "gemini-openapi"
 _AT = r"at '[\w.\[\]]{0,80}?(?:\.parameters|response_?(?:json_?)?schema)[^']{0,2000}+'?"
@@ -16,11 +30,7 @@ _UNTYPED = (
     Construct.UNION_WITH_WORDS,
 )
 _COMPLEX = (Budget.MAX_ITEMS, Budget.ONE_ENUM, Budget.DEPTH)
-
-
-def _of_the_subset(pattern: str, rules: tuple[str, ...], meaning: str, fix: str = "", keyword: str = "") -> Message:
-    return Message(pattern, rules, meaning, fix, keyword, _OPENAPI)
-
+_of_the_subset = partial(Message, target=_OPENAPI)
 
 MESSAGES = (
     _of_the_subset(
@@ -125,12 +135,7 @@ MESSAGES = (
     _of_the_subset(
         r"type: must be specified|didn't specify the schema type", _UNTYPED, "A part of the schema has no type."
     ),
-    _of_the_subset(
-        r"parameters(?:`)? schema should be of type OBJECT",
-        (Construct.ROOT_NOT_OBJECT, Construct.ROOT_UNION),
-        'The root of a tool\'s schema must have "type": "object".',
-        'Give the root "type": "object". If it is not an object, wrap it in one with a single property.',
-    ),
+    root_not_an_object(r"parameters(?:`)? schema should be of type OBJECT", target=_OPENAPI),
     _of_the_subset(
         r"specified other fields alongside any_of",
         (Construct.UNION_WITH_WORDS, Construct.UNION_WITH_CONSTRAINTS, Construct.MIXED_TYPE_LIST),
@@ -148,13 +153,7 @@ MESSAGES = (
         (Construct.REQUIRED_LOOP, Construct.ENDLESS_RECURSION),
         "The schema refers to itself through required properties only.",
     ),
-    Message(
-        r"reference to undefined schema",
-        (TableRule.INVALID_SCHEMA, Construct.REF_OUTSIDE_DEFS, Construct.EXTERNAL_REF),
-        "A $ref points to a definition that is not there.",
-        "Add the definition to the $defs of the root, or write it out in place.",
-        keyword="$ref",
-    ),
+    missing_definition(r"reference to undefined schema"),
     Message(r"too many states for serving", _COMPLEX, "The schema is too complex to compile.", is_guess=True),
     Message(
         r"too much branching for serving",
@@ -169,11 +168,7 @@ MESSAGES = (
         "A tool's name must start with a letter or an underscore, be short, and hold no spaces or symbols.",
         "Start it with a letter, and use at most 64 letters, digits and underscores.",
     ),
-    Message(
-        r"Duplicate function declaration found(?:: (?P<tool>[\w.:-]{1,200}))?",
-        (Construct.REPEATED_TOOL_NAME,),
-        "Two tools have the same name.",
-    ),
+    repeated_name(r"Duplicate function declaration found(?:: (?P<tool>[\w.:-]{1,200}))?"),
     Message(
         r"Request contains an invalid argument",
         (

@@ -1,9 +1,19 @@
 """What OpenAI and Azure OpenAI say when they refuse a schema."""
 
 import re
+from functools import partial
 
 from strictlab.vendors.constructs import Budget, Construct, TableRule
-from strictlab.vendors.messages import DOTTED, Clue, Message, Phrasebook, dotted_steps, last
+from strictlab.vendors.messages import (
+    DOTTED,
+    Clue,
+    Message,
+    Phrasebook,
+    dotted_steps,
+    last,
+    missing_definition,
+    root_not_an_object,
+)
 
 _TOOL = r"(?:tools|functions)\[\d{1,9}\](?:\.function)?"
 _FORMAT = r"(?:text\.format|response_format\.json_schema)"
@@ -11,6 +21,9 @@ _NAME_LIMITS = "1 to 64 letters, digits, underscores and hyphens"
 _OBJECTS = (Construct.OPEN_OBJECT, Construct.MAP)
 _ROOTS = (Construct.ROOT_NOT_OBJECT, Construct.ROOT_UNION, Construct.ROOT_ALL_OF)
 _INVALID = (TableRule.INVALID_SCHEMA, Construct.UPPER_CASE_TYPE, Construct.ITEMS_LIST, Construct.BOOLEAN_BOUND)
+_unsupported_keyword = partial(
+    Message, rules=(TableRule.UNSUPPORTED_KEYWORD,), meaning="The schema uses a keyword that strict mode does not take."
+)
 
 MESSAGES = (
     Message(
@@ -53,45 +66,28 @@ MESSAGES = (
         (Construct.REF_WITH_DESCRIPTION, Construct.REF_WITH_SIBLINGS),
         "A $ref must stand alone, with no keyword beside it.",
     ),
-    Message(
-        r"'(?P<keyword>[\w$-]{1,80})' is not permitted",
-        (TableRule.UNSUPPORTED_KEYWORD,),
-        "The schema uses a keyword that strict mode does not take.",
+    _unsupported_keyword(r"'(?P<keyword>[\w$-]{1,80})' is not permitted"),
+    _unsupported_keyword(
+        r"(?P<keyword>propertyNames|patternProperties|oneOf|allOf|uniqueItems|m(?:in|ax)Properties)`? is not permitted"
     ),
-    Message(
-        r"(?P<keyword>propertyNames|patternProperties|oneOf|allOf|uniqueItems|m(?:in|ax)Properties)`? is not permitted",
-        (TableRule.UNSUPPORTED_KEYWORD,),
-        "The schema uses a keyword that strict mode does not take.",
-    ),
-    Message(
-        r"Unsupported keywords? \(?'(?P<keyword>[\w$-]{1,80})'",
-        (TableRule.UNSUPPORTED_KEYWORD,),
-        "The schema uses a keyword that strict mode does not take.",
-    ),
+    _unsupported_keyword(r"Unsupported keywords? \(?'(?P<keyword>[\w$-]{1,80})'"),
     Message(
         r"'(?P<value>[^']{0,80})' is not a valid format",
         (TableRule.UNSUPPORTED_FORMAT,),
         "The schema uses a format that strict mode does not take.",
         keyword="format",
     ),
-    Message(
+    root_not_an_object(
         r"schema must have type 'object' and not have|schema must be a JSON Schema of '?type",
-        _ROOTS,
-        'The root must have "type": "object", and must not be a union.',
-        'Give the root "type": "object". If it is not an object, wrap it in one with a single property.',
+        rules=_ROOTS,
+        meaning='The root must have "type": "object", and must not be a union.',
     ),
     Message(
         r"reference can only point to definitions",
         (Construct.REF_OUTSIDE_DEFS, Construct.EXTERNAL_REF),
         "A $ref may point only to the $defs of the root.",
     ),
-    Message(
-        r"reference to component '(?P<value>[^']{0,300})' which was not found",
-        (TableRule.INVALID_SCHEMA, Construct.REF_OUTSIDE_DEFS, Construct.EXTERNAL_REF),
-        "A $ref points to a definition that is not there.",
-        "Add the definition to the $defs of the root, or write it out in place.",
-        keyword="$ref",
-    ),
+    missing_definition(r"reference to component '(?P<value>[^']{0,300})' which was not found"),
     Message(r"regex lookaround is not supported", (Construct.LOOKAROUND,), "A pattern looks ahead or behind."),
     Message(
         r"(?:'(?P<value>[^']{0,500})' )?is not a 'regex'",
