@@ -111,7 +111,7 @@ def budgets():
 
 
 def fixes():
-    rows = [[f"`{name}`", rule.subject.format("…"), rule.fix] for name, rule in RULES.items() if name not in UNITS]
+    rows = [[f"`{name}`", rule.about.format("…"), rule.fix] for name, rule in RULES.items() if name not in UNITS]
     return table(["Rule", "What it finds", "Fix"], rows).replace("$", "\\$")
 
 

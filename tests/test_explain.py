@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 import strictlab as sl
 from strictlab import limits
 from strictlab.cli import main
-from strictlab.explaining.faults import suspects_in
 from strictlab.explaining.paths import field_of
 from strictlab.explaining.recognising import looks_like_a_vendor_error
 from strictlab.explaining.remaining import refused_next
+from strictlab.explaining.suspects import suspects_in
 from strictlab.lint.rules import RULES
 from strictlab.vendors import TARGETS, VENDORS
 from tests.builders import STRING, closed

@@ -5,8 +5,8 @@ import json
 import pytest
 
 import strictlab as sl
-from strictlab.explaining.faults import suspects_in
 from strictlab.explaining.remaining import refused_next
+from strictlab.explaining.suspects import suspects_in
 from strictlab.intake.schemas import read_subjects
 from strictlab.toolsets.checking import check_all, strict_needs
 from strictlab.vendors import MAIN_TARGETS, TARGETS

@@ -6,7 +6,7 @@ from strictlab.adapting.names import Names, without_quotes
 from strictlab.codec.wires import JsonText, LiteralsWire, ScalarWire, Wire
 from strictlab.jsondata.values import Json, clip, kind_of, show, to_json, type_of
 from strictlab.lint.budgets import LARGE_ENUM, text_length
-from strictlab.lint.detectors import literal_constructs
+from strictlab.lint.detectors import literal_construct
 from strictlab.schema.shapes import Constraint, Literals
 from strictlab.vendors.constructs import Budget, Construct
 
@@ -64,7 +64,7 @@ def _explain_aliases(wire: LiteralsWire) -> None:
 
 
 def _is_refused(value: Json, kind: str, ledger: Ledger) -> bool:
-    return kind_of(value) != kind or ledger.minds(literal_constructs(value))
+    return kind_of(value) != kind or ledger.minds(literal_construct(value))
 
 
 def _described(wire: Wire, values: list[Json], shape: Literals, ledger: Ledger) -> Wire:

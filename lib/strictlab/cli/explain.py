@@ -8,8 +8,8 @@ from strictlab.cli.terminal import FINE, opened, say
 from strictlab.errors import InputError
 from strictlab.explaining.diagnosing import diagnose, explain
 from strictlab.explaining.diagnosis import Diagnosis
-from strictlab.explaining.faults import suspects_in
 from strictlab.explaining.remaining import refused_next
+from strictlab.explaining.suspects import suspects_in
 from strictlab.jsondata.values import to_json
 from strictlab.vendors.constructs import TableRule
 

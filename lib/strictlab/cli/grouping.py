@@ -1,38 +1,30 @@
 """Findings by rule, with each thing said once and the vendors that agree in one sentence."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from strictlab.cli.importing import FileLine
 from strictlab.cli.reviews import UNREADABLE_SCHEMA, PlacedFinding
-from strictlab.lint.findings import Severity
+from strictlab.lint.findings import Severity, verdict
 from strictlab.vendors import TARGETS
-
-# A full stop inside a quoted name or value does not end the sentence.
-_FIRST_SENTENCE = re.compile(r'(?:"(?:[^"\\]|\\.)*+"|[^.]|\.(?! ))*+\.?')
-_PLURALS = {"refuses": "refuse", "accepts": "accept", "does": "do"}
-_NOT_ENFORCED = (" but does not enforce it.", " but do not enforce it.")
+from strictlab.vendors.tables import Support
 
 
-class Claim(NamedTuple):
-    """The first sentence of a message, around the vendor's name. One that names no vendor is all `before`."""
+class _Claim(NamedTuple):
+    """What vendors can have in common. One with no `support` is no vendor's, and `about` is all of it."""
 
-    before: str
-    after: str = ""
+    support: Support | None
+    about: str
+    fix: str
 
-    def made_by(self, labels: Sequence[str]) -> str:
-        if not self.after:
-            return self.before
-        after = self.after
-        if len(labels) > 1 and not self.before:
-            verb, _, rest = after.partition(" ")
-            after = f"{_PLURALS.get(verb, verb)} {rest.replace(*_NOT_ENFORCED)}"
-        return f"{self.before}{listed(labels)} {after}"
+    def made_by(self, vendors: Sequence[str]) -> str:
+        if self.support is None:
+            return self.about
+        return verdict(listed(vendors), self.support, self.about, are_several=len(vendors) > 1)
 
 
-class Wording(NamedTuple):
+class Statement(NamedTuple):
     text: str
     fix: str
 
@@ -43,32 +35,33 @@ class RuleGroup:
     rule: str
     places: dict[tuple[FileLine, str], list[str]] = field(default_factory=dict)
     """For each place and its label, the vendors that object there."""
-    _claims: dict[tuple[Claim, str], dict[str, str]] = field(default_factory=dict)
-    """For each claim and its fix, what each vendor adds to it."""
+    _claims: dict[_Claim, dict[str, str]] = field(default_factory=dict)
+    """For each claim, what each vendor adds to it."""
 
     def add(self, entry: PlacedFinding) -> None:
         vendor = TARGETS[entry.target].label if entry.target else ""
-        claim, note = _split(entry.finding.claim, vendor)
-        self._claims.setdefault((claim, entry.finding.fix), {}).setdefault(vendor, note)
+        finding = entry.finding
+        claim = _Claim(finding.support, finding.about or finding.message, finding.fix)
+        self._claims.setdefault(claim, {}).setdefault(vendor, finding.note)
         vendors = self.places.setdefault((entry.place, entry.label), [])
-        if claim.after and vendor not in vendors:
+        if claim.support and vendor not in vendors:
             vendors.append(vendor)
 
     @property
     def vendors(self) -> set[str]:
         return {vendor for vendors in self.places.values() for vendor in vendors}
 
-    def messages(self) -> list[Wording]:
+    def messages(self) -> list[Statement]:
         """Those that have the same fix are side by side. A note that was already made is left out."""
-        said, by_fix = {""}, dict[str, list[Wording]]()
-        for (claim, fix), notes in self._claims.items():
+        said, by_fix = {""}, dict[str, list[Statement]]()
+        for claim, notes in self._claims.items():
             sentences = [claim.made_by(list(notes))]
             for note in dict.fromkeys(notes.values()):
                 vendors = [vendor for vendor in notes if notes[vendor] == note]
                 if note not in said:
                     sentences.append(note if len(vendors) == len(notes) else f"{listed(vendors)}: {note}")
                 said.add(note)
-            by_fix.setdefault(fix, []).append(Wording(" ".join(sentences), fix))
+            by_fix.setdefault(claim.fix, []).append(Statement(" ".join(sentences), claim.fix))
         return [message for messages in by_fix.values() for message in messages]
 
 
@@ -86,15 +79,6 @@ def grouped(entries: Iterable[PlacedFinding]) -> list[RuleGroup]:
 def _rank(group: RuleGroup) -> tuple[bool, int, bool, int]:
     is_about_parts = all(label for _, label in group.places)
     return group.rule != UNREADABLE_SCHEMA, list(Severity).index(group.severity), is_about_parts, -len(group.places)
-
-
-def _split(message: str, vendor: str) -> tuple[Claim, str]:
-    """The claim, and the note that follows it."""
-    for before in ("", "The SDK for "):
-        opening = f"{before}{vendor} "
-        if vendor and message.startswith(opening) and (sentence := _FIRST_SENTENCE.match(message, len(opening))):
-            return Claim(before, sentence[0]), message[sentence.end() :].strip()
-    return Claim(message), ""
 
 
 def listed(words: Sequence[str]) -> str:

@@ -143,8 +143,8 @@ def _of_the_set(result: SetCheck, place: FileLine) -> Iterator[PlacedFinding]:
         for shared in usages:
             if shared.finding:
                 most = ", ".join(f"{name} {amount}" for name, amount in shared.spenders)
-                message = f"{shared.finding.claim} Most of it: {most}." if most else shared.finding.claim
-                yield PlacedFinding(replace(shared.finding, message=message), target, place, "")
+                note = f"{shared.finding.note} Most of it: {most}.".lstrip() if most else shared.finding.note
+                yield PlacedFinding(replace(shared.finding, note=note), target, place, "")
 
 
 def _keeping(result: SetCheck, is_kept: Callable[[Finding], bool]) -> SetCheck:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from strictlab.explaining.faults import Suspect
+from strictlab.explaining.suspects import Suspect
 from strictlab.lint.budgets import REQUEST_WIDE, TOOL_COUNTS, UNITS, usage_of
 from strictlab.vendors import TARGETS
 from strictlab.vendors.constructs import Budget

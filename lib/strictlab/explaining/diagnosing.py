@@ -6,14 +6,14 @@ from strictlab import limits
 from strictlab.errors import InputError
 from strictlab.explaining import budgets, matching
 from strictlab.explaining.diagnosis import Diagnosis
-from strictlab.explaining.faults import Suspect, of_finding, suspects_in
 from strictlab.explaining.matching import Match
 from strictlab.explaining.paths import as_pointer
 from strictlab.explaining.reading import Complaint, complaints_in, unwrap, vendor_named_in
+from strictlab.explaining.suspects import Suspect, of_finding, suspects_in
 from strictlab.jsondata import pointers
 from strictlab.jsondata.values import clip
 from strictlab.lint.budgets import UNITS
-from strictlab.lint.rules import RULES
+from strictlab.lint.rules import RULES, fixes_for
 from strictlab.vendors import ANY_VENDOR, target_named
 from strictlab.vendors.constructs import Budget, TableRule
 
@@ -44,7 +44,8 @@ def diagnose(message: str, suspects: list[Suspect]) -> list[Diagnosis]:
         return [_no_schema_error(plain)]
     diagnoses: dict[object, Diagnosis] = {}
     for complaint in complaints:
-        for each in _in_text(complaint, suspects) if suspects else _alone(complaint):
+        found = _in_text(complaint, suspects) if suspects else _alone(complaint)
+        for each in found:
             tool = (complaint.place.group, complaint.place.index) if each.position is None else each.position
             diagnoses.setdefault((tool, each.tool, each.pointer, each.rule), each)
     return list(diagnoses.values())
@@ -72,7 +73,7 @@ def _stated(complaint: Complaint, rule: str | None = None) -> Diagnosis:
     rule = rule or next(iter(message.rules), None)
     fix, pydantic, zod = _USUAL_SLIPS, "", ""
     if rule in RULES:
-        fix, pydantic, zod = RULES[rule].remedies(matching.keyword_of(complaint))
+        fix, pydantic, zod = fixes_for(rule, matching.keyword_of(complaint))
     quoted = [clip(complaint.clues[name]) for name in ("keyword", "key", "value") if name in complaint.clues]
     meaning = f"{message.meaning} It names {quoted[0]}." if quoted else message.meaning
     return replace(
@@ -101,7 +102,7 @@ def _usual_cause(rule: str) -> str:
         return f"One usual cause is too many {UNITS[rule]}."
     if rule == TableRule.INVALID_SCHEMA:
         return "One usual cause is a schema that is not valid."
-    return f"One usual cause is {RULES[rule].subject.format('(any)')}."
+    return f"One usual cause is {RULES[rule].about.format('(any)')}."
 
 
 def _in_text(complaint: Complaint, suspects: list[Suspect]) -> list[Diagnosis]:
@@ -176,8 +177,7 @@ def _unconfirmed(complaint: Complaint, suspects: list[Suspect]) -> list[Diagnosi
         if pointer is not None:
             return [suspect.located(replace(stated, pointer=pointer))]
         if reached is None and (seen := matching.first_sighting(complaint, suspect)):
-            wording = RULES[seen.construct]
-            cause = f"The likely cause is {wording.subject.format(seen.detail)}."
+            cause = f"The likely cause is {RULES[seen.construct].about.format(seen.detail)}."
             found = replace(_stated(complaint, seen.construct), pointer=seen.pointer, is_guess=True)
             return [suspect.located(_saying(found, cause))]
     if len(suspects) > 1:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from strictlab.jsondata.spans import Span
+from strictlab.lint.findings import Fixable
 
 
 @dataclass(frozen=True)
-class Diagnosis:
+class Diagnosis(Fixable):
     """A part is None where it cannot be told. `pointer` leads into the schema of `tool`."""
 
     vendor: str | None

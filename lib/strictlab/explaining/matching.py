@@ -4,9 +4,9 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from strictlab.explaining.faults import Suspect
 from strictlab.explaining.paths import Reached, field_of, follow, letters, referred_to
 from strictlab.explaining.reading import Complaint
+from strictlab.explaining.suspects import Suspect
 from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json, to_json
 from strictlab.lint.detectors import Sighting, in_node
@@ -70,7 +70,7 @@ def targets_of(complaint: Complaint) -> list[str]:
 
 
 def matches_in(complaint: Complaint, suspect: Suspect) -> list[Match]:
-    """The findings that the error could be reporting, likeliest first."""
+    """The findings that the error could be reporting."""
     reached = reach(complaint, suspect)
     if reached and not reached.is_whole:
         return []
@@ -81,7 +81,7 @@ def matches_in(complaint: Complaint, suspect: Suspect) -> list[Match]:
             findings = _at(complaint, suspect, reached.pointer, findings)
         matches = [Match(suspect, each, target, _clues_met(complaint, suspect, each)) for each in findings]
         if matches := [each for each in matches if each.clues_met >= 0]:
-            return sorted(matches, key=lambda match: rank(complaint, match))
+            return matches
         if complaint.message is None:
             break
     return []
@@ -121,7 +121,9 @@ def _clues_met(complaint: Complaint, suspect: Suspect, finding: Finding) -> int:
     clues, steps = complaint.clues, pointers.split(finding.pointer)
     holder = _value_at(suspect.schema, finding.pointer.rpartition("/")[0])
     value = _value_at(suspect.schema, finding.pointer)
-    names = {*pointers.split(field_of(finding.pointer))[-1:], *([value] if isinstance(value, str) else [])}
+    names = set(pointers.split(field_of(finding.pointer))[-1:])
+    if isinstance(value, str):
+        names.add(value)
     met = len(complaint.quoted & {*names, *steps[-1:]})
     if "key" in clues:
         is_that_key = _bare(clues["key"]) in map(_bare, names)

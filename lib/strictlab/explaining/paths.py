@@ -42,32 +42,27 @@ def follow(schema: Json, steps: Sequence[Step]) -> Reached:
     while rest:
         step = rest[0]
         if isinstance(step, PropertyStep):
-            found = _member(schema, pointer, "properties", rest)
-            rest[0] = step.name
-        elif step in HOLD_NAMED or step == "defs":
-            found = _member(schema, pointer, str(step), rest[1:])
-            if found:
-                found = (found[0], found[1] + 1)
-            elif len(rest) > 1:
+            found, used = _member(schema, pointer, "properties", rest)
+            found = found or _keyword(schema, pointer, step.name)
+            if found is None:
                 return Reached(pointer, is_whole=False)
+        elif len(rest) > 1 and (step in HOLD_NAMED or step == "defs"):
+            found, used = _member(schema, pointer, str(step), rest[1:])
+            if found is None:
+                return Reached(pointer, is_whole=False)
+            used += 1
         else:
-            found = None
-        found = found or _keyword(schema, pointer, rest[0])
-        if found:
-            pointer, rest = found[0], rest[found[1] :]
-        elif isinstance(step, PropertyStep):
-            return Reached(pointer, is_whole=False)
-        else:
-            rest = rest[1:]
+            found, used = _keyword(schema, pointer, str(step)), 1
+        pointer, rest = found or pointer, rest[used:]
     return Reached(pointer, is_whole=True)
 
 
-def _member(schema: Json, pointer: str, keyword: str, steps: Sequence[Step]) -> tuple[str, int] | None:
+def _member(schema: Json, pointer: str, keyword: str, steps: Sequence[Step]) -> tuple[str | None, int]:
     """The named subschema that the steps start with, and how many of them that takes: a name can hold dots."""
     for place in _around(schema, pointer):
         holder = _key(schema, place, keyword)
         members = pointers.resolve(schema, holder) if holder else None
-        if not holder or not steps or not isinstance(members, dict):
+        if not holder or not isinstance(members, dict):
             continue
         if isinstance(steps[0], Nth):
             if steps[0].position < len(members):
@@ -80,21 +75,21 @@ def _member(schema: Json, pointer: str, keyword: str, steps: Sequence[Step]) -> 
             name = word if word in members else names.get(word.replace(" ", ""))
             if name is not None:
                 return pointers.child(holder, name), used
-    return None
+    return None, 1
 
 
-def _keyword(schema: Json, pointer: str, step: Step) -> tuple[str, int] | None:
-    value, word = pointers.resolve(schema, pointer), str(step)
+def _keyword(schema: Json, pointer: str, word: str) -> str | None:
+    value = pointers.resolve(schema, pointer)
     if isinstance(value, list):
         is_there = word.isdecimal() and len(word) < 10 and int(word) < len(value)
         is_a_type = pointer.endswith("/type")
-        return (pointers.child(pointer, int(word)), 1) if is_there and not is_a_type else None
+        return pointers.child(pointer, int(word)) if is_there and not is_a_type else None
     for place in _around(schema, pointer, into_items=False):
         found = _key(schema, place, word)
         if not found and letters(word) == "anyof":
             found = _key(schema, place, "oneOf")
         if found:
-            return found, 1
+            return found
     return None
 
 

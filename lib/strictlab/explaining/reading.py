@@ -4,6 +4,7 @@ import html
 import re
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 
 from strictlab.vendors import VENDORS
 from strictlab.vendors.messages import Clue, Message, Phrasebook
@@ -94,7 +95,7 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 def _matches(book: Phrasebook, squeezed: str) -> list[tuple[Message, re.Match[str]]]:
     found: list[tuple[Message, re.Match[str]]] = []
     for message in book.messages:
-        for _, match in zip(range(MOST_COMPLAINTS), _compiled(message.pattern).finditer(squeezed), strict=False):
+        for match in islice(_compiled(message.pattern).finditer(squeezed), MOST_COMPLAINTS):
             if all(match.end() <= other.start() or other.end() <= match.start() for _, other in found):
                 found.append((message, match))
     return sorted(found, key=lambda pair: pair[1].start())[:MOST_COMPLAINTS]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from strictlab.explaining.diagnosis import Diagnosis
-from strictlab.explaining.faults import Suspect, of_finding
+from strictlab.explaining.suspects import Suspect, of_finding
 from strictlab.lint.findings import Finding, Severity
 from strictlab.toolsets.checking import usage_in
 from strictlab.vendors.constructs import Budget

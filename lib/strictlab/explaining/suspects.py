@@ -17,7 +17,7 @@ from strictlab.schema.document import Document, load
 from strictlab.toolsets.checking import repeats_in
 from strictlab.vendors.constructs import Construct, TableRule
 
-INVALID_FIX = "Correct it, so that it is valid JSON Schema."
+_INVALID_FIX = "Correct it, so that it is valid JSON Schema."
 _MOST_INVALID_PARTS = 10
 
 
@@ -47,7 +47,7 @@ class Suspect:
         schema, invalid = deepcopy(self.schema), []
         for _ in range(_MOST_INVALID_PARTS):
             pointer = pointers.nearest(schema, fault.pointer or "")
-            fix = fault.remedy or INVALID_FIX
+            fix = fault.remedy or _INVALID_FIX
             invalid.append(Finding(TableRule.INVALID_SCHEMA.value, Severity.ERROR, pointer, fault.reason, fix=fix))
             if not _remove(schema, pointer):
                 break
@@ -88,8 +88,7 @@ class Suspect:
         is_of_name = diagnosis.rule in NAME_RULES or diagnosis.pointer is None
         span = subject.span_of_name() if is_of_name else subject.span_of(diagnosis.pointer or "")
         if subject.language:
-            in_code = diagnosis.zod if subject.language == "Zod" else diagnosis.pydantic
-            diagnosis = replace(diagnosis, fix=in_code or diagnosis.fix, pydantic="", zod="")
+            diagnosis = diagnosis.fixed_in(subject.language)
         return replace(
             diagnosis,
             tool=subject.name if subject.named.is_tool else diagnosis.tool,

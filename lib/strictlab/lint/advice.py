@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from strictlab.jsondata.values import count, show
@@ -22,11 +23,12 @@ _THINKING = re.compile(r"step.by.step|chain.of.thought|scratchpad|inner.monologu
 _IDENTITY = re.compile(r"(user|tenant|account|org|organization|session)_id|is_admin|approved_by|created_by|api_key")
 _FREE_TEXT = re.compile(r"(\w+_)?(reason|reasoning|summary|explanation|notes?|comments?|analysis|rationale)")
 
-Places = Iterator[tuple[str, str]]
+Places = Iterable[tuple[str, str]]
+"""Each with its pointer, and the detail for its message."""
 
 
 class Advice(NamedTuple):
-    find: Callable[[Document], Iterable[tuple[str, str]]]
+    find: Callable[[Document], Places]
     message: str
     fix: str
     source: Citation | None = None
@@ -39,11 +41,12 @@ def _anywhere(find: Callable[[Node], Places]) -> Callable[[Document], Places]:
     return lambda document: (place for node in document.nodes.values() for place in find(node))
 
 
-def _without_effect(document: Document) -> Iterable[tuple[str, str]]:
+def _without_effect(document: Document) -> Places:
     # A class enforces what its schema only hints at.
     return [] if document.adapter else without_effect(document.nodes.values(), document.draft)
 
 
+@lru_cache(maxsize=4_096)
 def _snake(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
 

@@ -52,6 +52,14 @@ class Usage:
 
 def usage_of(document: Document, target: Target) -> list[Usage]:
     """References are not followed, and each definition counts once."""
+    return [
+        Usage(budget, UNITS[budget], document.once(_amounts)[budget], ceiling.maximum)
+        for budget, ceiling in target.budgets.items()
+        if budget not in TOOL_COUNTS
+    ]
+
+
+def _amounts(document: Document) -> Counter[Budget]:
     used = Counter[Budget]()
     for node in document.nodes.values():
         keywords, names = node.written, node.properties
@@ -73,13 +81,8 @@ def usage_of(document: Document, target: Target) -> list[Usage]:
                 used[Budget.LARGE_ENUM_TEXT] = max(used[Budget.LARGE_ENUM_TEXT], length)
         if "maxItems" in keywords:
             used[Budget.MAX_ITEMS] += int(min(keywords["maxItems"], 10**12))
-    for budget in target.budgets.keys() & {Budget.DEPTH, Budget.OBJECT_DEPTH}:
-        used[budget] = max(_depths(document.root, only_objects=budget is Budget.OBJECT_DEPTH))
-    return [
-        Usage(budget, UNITS[budget], used[budget], ceiling.maximum)
-        for budget, ceiling in target.budgets.items()
-        if budget not in TOOL_COUNTS
-    ]
+    used[Budget.OBJECT_DEPTH], used[Budget.DEPTH] = _depths(document)
+    return used
 
 
 def _own_usage(node: Node) -> dict[Budget, int]:
@@ -97,12 +100,16 @@ def breaches(document: Document, target: Target) -> Iterator[tuple[str, Usage]]:
     """Each budget that is passed, with the pointer of the part that passes it."""
     over = [usage for usage in usage_of(document, target) if usage.is_over]
     yield from (("", usage) for usage in over if usage.budget not in _PER_SUBSCHEMA)
-    if local := [usage for usage in over if usage.budget in _PER_SUBSCHEMA]:
-        for node in document.nodes.values():
-            own = _own_usage(node)
-            found = [replace(usage, used=own.get(usage.budget, 0)) for usage in local]
-            # A table lists its hard limits first, and one finding is enough for one place.
-            yield from [(node.pointer, usage) for usage in found if usage.is_over][:1]
+    local = [usage for usage in over if usage.budget in _PER_SUBSCHEMA]
+    if not local:
+        return
+    for node in document.nodes.values():
+        own = _own_usage(node)
+        for usage in local:
+            if own.get(usage.budget, 0) > usage.maximum:
+                # A table lists its hard limits first, and one finding is enough for one place.
+                yield node.pointer, replace(usage, used=own[usage.budget])
+                break
 
 
 def text_length(values: Iterable[Json]) -> int:
@@ -113,13 +120,17 @@ def _is_union(node: Node) -> bool:
     return "anyOf" in node.written or isinstance(node.written.get("type"), list)
 
 
-def _depths(node: Node, *, only_objects: bool) -> tuple[int, int]:
-    """This node's depth, and that of the deepest definition below it, since each starts afresh."""
-    own = defined = 0
-    for keyword, child in node.children():
-        depth, deepest_definition = _depths(child, only_objects=only_objects)
-        if keyword in DEFINITIONS:
-            defined = max(defined, depth, deepest_definition)
-        else:
-            own, defined = max(own, depth), max(defined, deepest_definition)
-    return own + bool(node.properties or (not only_objects and "items" in node.keywords)), defined
+def _depths(document: Document) -> tuple[int, int]:
+    """The most levels of objects, and of objects and arrays together. Each definition starts afresh."""
+    most_objects = most_levels = 0
+    pending = [(document.root, 0, 0)]
+    while pending:
+        node, objects, levels = pending.pop()
+        if node.properties:
+            objects += 1
+        if node.properties or "items" in node.keywords:
+            levels += 1
+        most_objects, most_levels = max(most_objects, objects), max(most_levels, levels)
+        for keyword, child in node.children():
+            pending.append((child, 0, 0) if keyword in DEFINITIONS else (child, objects, levels))
+    return most_objects, most_levels

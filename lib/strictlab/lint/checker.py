@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
-from itertools import chain
 from typing import NamedTuple
 
 from strictlab.jsondata import pointers
@@ -12,16 +11,19 @@ from strictlab.lint import detectors, structure
 from strictlab.lint.advice import advise
 from strictlab.lint.budgets import breaches
 from strictlab.lint.findings import Finding, Severity, from_fact, severity_of
-from strictlab.lint.rules import FORMAT_NAME, RULES, TOOL_KEY, TOOL_NAME, UNSUPPORTED_FORMAT, UNSUPPORTED_KEYWORD
+from strictlab.lint.rules import RULES
 from strictlab.schema.collector import fewer_collections
 from strictlab.schema.document import Document, SchemaLike, load
-from strictlab.schema.keywords import DEFINITIONS
+from strictlab.schema.keywords import DEFINITIONS, UNIONS
 from strictlab.schema.nodes import Node
 from strictlab.vendors import target_named
+from strictlab.vendors.constructs import TableRule
 from strictlab.vendors.tables import Fact, Support, Target
 
 _ORDER = {severity: rank for rank, severity in enumerate(Severity)}
 _UNENFORCED = (Support.IGNORED, Support.UNKNOWN)
+_ONLY_IN_STRICT_MODE = (TableRule.UNSUPPORTED_KEYWORD, TableRule.UNSUPPORTED_FORMAT)
+_HOLD_VALUES = frozenset([*DEFINITIONS, "oneOf", "prefixItems", "patternProperties", "additionalProperties"])
 
 
 class Fault(NamedTuple):
@@ -48,12 +50,11 @@ def check(
 
 
 def check_name(name: str, target: Target, *, is_tool: bool) -> list[Finding]:
-    rule = target.tool_name if is_tool else target.format_name
-    if rule is None or rule.allows(name):
+    naming = target.tool_name if is_tool else target.format_name
+    if naming is None or naming.allows(name):
         return []
-    return [
-        from_fact(TOOL_NAME if is_tool else FORMAT_NAME, "", show(name), Fact(Support.REFUSED, rule.source), target)
-    ]
+    rule = TableRule.TOOL_NAME if is_tool else TableRule.FORMAT_NAME
+    return [from_fact(rule, "", show(name), Fact(Support.REFUSED, naming.source), target)]
 
 
 def needs_adapting(document: Document, target: Target, tool: bool) -> bool:
@@ -68,9 +69,7 @@ def loose_faults(document: Document, target: Target) -> Iterator[Fault]:
     if target.loose_constructs is None:
         return (each for each in faults(document, target, True) if each.fact.support not in _UNENFORCED)
     table = replace(target, constructs=target.loose_constructs, tool_constructs={}, budgets={})
-    return (
-        each for each in faults(document, table, True) if each.rule not in (UNSUPPORTED_KEYWORD, UNSUPPORTED_FORMAT)
-    )
+    return (each for each in faults(document, table, True) if each.rule not in _ONLY_IN_STRICT_MODE)
 
 
 def faults(document: Document, target: Target, tool: bool) -> Iterator[Fault]:
@@ -81,9 +80,10 @@ def faults(document: Document, target: Target, tool: bool) -> Iterator[Fault]:
 
     yield from judge(structure.at_root(document.root, minded))
     if tool and target.tool_key:
+        refusal = Fact(Support.REFUSED, target.tool_key.source)
         for name, member in document.root.properties.items():
             if not target.tool_key.allows(name):
-                yield Fault(TOOL_KEY, member.pointer, show(name), Fact(Support.REFUSED, target.tool_key.source))
+                yield Fault(TableRule.TOOL_KEY, member.pointer, show(name), refusal)
     unread: set[Node] = set()
     sightings_in = document.once(_shared_sightings)
     for node in document.nodes.values():
@@ -91,7 +91,8 @@ def faults(document: Document, target: Target, tool: bool) -> Iterator[Fault]:
             sightings = iter(sightings_in(node))
             if tool and node is document.root:
                 sightings = structure.as_parameters(node, sightings)
-            yield from chain(_keyword_faults(node, target), judge(sightings))
+            yield from _keyword_faults(node, target)
+            yield from judge(sightings)
         # What an unsupported condition holds is never read as a schema, so its faults would be noise.
         for keyword, child in node.children():
             if node in unread or _hides(keyword, node, child, target):
@@ -107,28 +108,22 @@ def _shared_sightings(document: Document) -> Callable[[Node], tuple[detectors.Si
 
 
 def _hides(keyword: str, node: Node, child: Node, target: Target) -> bool:
-    if node.written is not node.keywords and keyword in ("anyOf", "oneOf"):
+    if node.written is not node.keywords and keyword in UNIONS:
         # Standardising `nullable` adds branches that the user never wrote.
         return int(pointers.split(child.pointer)[-1]) >= len(node.written.get(keyword, ()))
-    holds_values = keyword in (
-        *DEFINITIONS,
-        "oneOf",
-        "prefixItems",
-        "patternProperties",
-        "additionalProperties",
-    )
-    return keyword not in target.safe_keywords and not holds_values and not (keyword == "allOf" and child.types)
+    holds_a_value = keyword in _HOLD_VALUES or (keyword == "allOf" and child.types)
+    return keyword not in target.safe_keywords and not holds_a_value
 
 
 def _keyword_faults(node: Node, target: Target) -> Iterator[Fault]:
     for keyword, value in node.written.items():
         if keyword not in target.safe_keywords:
-            yield Fault(UNSUPPORTED_KEYWORD, node.at(keyword), keyword, target.keyword_fact(keyword))
+            yield Fault(TableRule.UNSUPPORTED_KEYWORD, node.at(keyword), keyword, target.keyword_fact(keyword))
         elif keyword == "format" and value not in target.formats:
             is_numeric = bool(node.types) and set(node.types) <= {"integer", "number", "null"}
-            fact = (is_numeric and target.number_formats) or target.other_formats
+            fact = target.number_formats if is_numeric and target.number_formats else target.other_formats
             if not fact.is_safe:
-                yield Fault(UNSUPPORTED_FORMAT, node.at(keyword), show(value), fact)
+                yield Fault(TableRule.UNSUPPORTED_FORMAT, node.at(keyword), show(value), fact)
     if not target.is_openapi:
         for keyword, spelling in node.respelt.items():
-            yield Fault(UNSUPPORTED_KEYWORD, node.at(keyword), spelling, target.other_keywords)
+            yield Fault(TableRule.UNSUPPORTED_KEYWORD, node.at(keyword), spelling, target.other_keywords)

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json, identity, kind_of, kind_of_type, show, type_of
 from strictlab.lint.patterns import features_of
 from strictlab.schema.bounds import as_keywords, bounds_of, contradict
@@ -98,7 +97,7 @@ def _object_faults(node: Node) -> Sightings:
         yield Sighting(Construct.KEYS_REORDERED, node.at("properties"))
 
 
-def literal_constructs(value: Json) -> Construct | None:
+def literal_construct(value: Json) -> Construct | None:
     match kind_of(value):
         case "string":
             if not value:
@@ -131,7 +130,7 @@ def _literal_faults(node: Node, types: list[str]) -> Sightings:
         yield Sighting(Construct.REPEATED_ENUM_VALUE, at, show(repeated))
     if len(set(map(kind_of, values)) - {"null"}) > 1:
         yield Sighting(Construct.MIXED_ENUM, at)
-    for construct in dict.fromkeys(filter(None, map(literal_constructs, values))):
+    for construct in dict.fromkeys(filter(None, map(literal_construct, values))):
         yield Sighting(construct, at)
     misfits = [value for value in values if types and kind_of(value) not in types and type_of(value) not in types]
     if bounds := bounds_of([node], "string") + bounds_of([node], "number"):
@@ -185,7 +184,8 @@ def _combination_faults(node: Node) -> Sightings:
 def _share_a_first_key(branches: list[Node]) -> bool:
     by_key: dict[str, list[Node]] = {}
     for branch in branches:
-        for name, member in list(branch.properties.items())[:1]:
+        if branch.properties:
+            name, member = next(iter(branch.properties.items()))
             by_key.setdefault(name, []).append(member.ref or member)
     return any(
         len(firsts) > 1 and not (all(first.literals for first in firsts) and _are_distinct(firsts))
@@ -194,7 +194,7 @@ def _share_a_first_key(branches: list[Node]) -> bool:
 
 
 def _are_distinct(nodes: list[Node]) -> bool:
-    values = [show(value) for node in nodes for value in node.literals or ()]
+    values = [identity(value) for node in nodes for value in node.literals or ()]
     return len(values) == len(set(values))
 
 
@@ -202,7 +202,7 @@ def _conflict(members: list[Node]) -> bool:
     kinds = [set(map(kind_of_type, member.types)) for member in members if member.types]
     names = {name for member in members for name in member.properties}
     closed = [member for member in members if member.keywords.get("additionalProperties") is False]
-    return bool(kinds and not set.intersection(*kinds)) or any(names - each.properties.keys() for each in closed)
+    return bool(kinds and not set.intersection(*kinds)) or any(len(each.properties) < len(names) for each in closed)
 
 
 def _reference_faults(node: Node) -> Sightings:
@@ -216,4 +216,4 @@ def _reference_faults(node: Node) -> Sightings:
     if siblings:
         only_words = set(siblings) <= {"description", "title", "default"}
         construct = Construct.REF_WITH_DESCRIPTION if only_words else Construct.REF_WITH_SIBLINGS
-        yield Sighting(construct, pointers.child(node.pointer, siblings[0]), ", ".join(siblings))
+        yield Sighting(construct, node.at(siblings[0]), ", ".join(siblings))

@@ -4,15 +4,9 @@ from typing import NamedTuple
 
 from strictlab.vendors.constructs import Budget, Construct, TableRule
 
-UNSUPPORTED_KEYWORD = TableRule.UNSUPPORTED_KEYWORD.value
-UNSUPPORTED_FORMAT = TableRule.UNSUPPORTED_FORMAT.value
-TOOL_KEY = TableRule.TOOL_KEY.value
-TOOL_NAME = TableRule.TOOL_NAME.value
-FORMAT_NAME = TableRule.FORMAT_NAME.value
-
 
 class Wording(NamedTuple):
-    subject: str
+    about: str
     """What the vendor objects to. `{}` stands for the detail of one finding."""
     fix: str
     pydantic: str = ""
@@ -20,9 +14,6 @@ class Wording(NamedTuple):
     is_advice: bool = False
     outlasts_adapt: bool = False
     """True where the only cure would change the design, which is the user's to do."""
-
-    def remedies(self, detail: str) -> tuple[str, str, str]:
-        return (_BY_KEYWORD.get(detail) if self is RULES[UNSUPPORTED_KEYWORD] else None) or self[1:4]
 
 
 _AFTERWARDS = "Say it in the description, and validate the output against the original schema."
@@ -77,16 +68,20 @@ _FEWER_CHOICES = Wording(
 )
 
 RULES: dict[str, Wording] = {
-    UNSUPPORTED_KEYWORD: Wording("the keyword {}", f"Remove it. If it constrains the value: {_AFTERWARDS.lower()}"),
-    UNSUPPORTED_FORMAT: Wording("the format {}", _AFTERWARDS, "Use str with a @field_validator.", _IN_A_VALIDATOR[1]),
-    TOOL_KEY: Wording("the parameter name {}", _PLAIN_NAME, "Set an alias."),
-    TOOL_NAME: Wording("the tool name {}", _PLAIN_NAME),
-    FORMAT_NAME: Wording("the format name {}", _PLAIN_NAME),
-    TableRule.STRICT_FALLS_BACK.value: Wording(
+    TableRule.UNSUPPORTED_KEYWORD: Wording(
+        "the keyword {}", f"Remove it. If it constrains the value: {_AFTERWARDS.lower()}"
+    ),
+    TableRule.UNSUPPORTED_FORMAT: Wording(
+        "the format {}", _AFTERWARDS, "Use str with a @field_validator.", _IN_A_VALIDATOR[1]
+    ),
+    TableRule.TOOL_KEY: Wording("the parameter name {}", _PLAIN_NAME, "Set an alias."),
+    TableRule.TOOL_NAME: Wording("the tool name {}", _PLAIN_NAME),
+    TableRule.FORMAT_NAME: Wording("the format name {}", _PLAIN_NAME),
+    TableRule.STRICT_FALLS_BACK: Wording(
         "a tool with no strict flag: Responses tries strict mode, and will drop it here without a word, for {}",
         'Write "strict": false if that is what you mean. Otherwise write "strict": true, and adapt the tool.',
     ),
-    TableRule.STRICT_BY_DEFAULT.value: Wording(
+    TableRule.STRICT_BY_DEFAULT: Wording(
         "a tool with no strict flag: Responses then makes it strict, so the model must fill in {}",
         'Write "strict": false, or write "strict": true and adapt the tool.',
     ),
@@ -125,9 +120,7 @@ RULES: dict[str, Wording] = {
         outlasts_adapt=True,
     ),
     Construct.ARRAY_WITHOUT_ITEMS: Wording(
-        "an array that does not describe its items",
-        "Add items, with a type.",
-        *_ANY_ITEMS,
+        "an array that does not describe its items", "Add items, with a type.", *_ANY_ITEMS
     ),
     Construct.TUPLE_WITHOUT_ITEMS: Wording("a tuple without items", *_TUPLE),
     Construct.EMPTY_ITEMS: Wording("an empty schema as items", "Give the items a type.", *_ANY_ITEMS),
@@ -226,3 +219,11 @@ RULES: dict[str, Wording] = {
     Budget.MAX_ITEMS: Wording("{}", "Move the largest maxItems into the description."),
     Budget.STRICT_TOOLS: Wording("{}", "Mark fewer tools as strict; the others are free."),
 }
+
+
+def fixes_for(rule: str, detail: str) -> tuple[str, str, str]:
+    """The fix in a schema, in Pydantic and in Zod. Some unsupported keywords have their own."""
+    if rule == TableRule.UNSUPPORTED_KEYWORD and detail in _BY_KEYWORD:
+        return _BY_KEYWORD[detail]
+    wording = RULES[rule]
+    return wording.fix, wording.pydantic, wording.zod

@@ -28,8 +28,9 @@ def shared_usage(
     schemas: Sequence[tuple[str, Document]], tools: int, strict_tools: int, target: Target
 ) -> list[SharedUsage]:
     """`schemas` are the strict ones, since the others spend nothing."""
-    budgets = [budget for budget in (REQUEST_WIDE if schemas else [Budget.TOOLS]) if budget in target.budgets]
-    usages = [(name, usage) for name, document in schemas if budgets for usage in usage_of(document, target)]
+    spendable = REQUEST_WIDE if schemas else (Budget.TOOLS,)
+    budgets = [budget for budget in spendable if budget in target.budgets]
+    usages = [(name, usage) for name, document in schemas for usage in usage_of(document, target)]
     counts = {Budget.TOOLS: tools, Budget.STRICT_TOOLS: strict_tools}
     shared = []
     for budget in budgets:
@@ -45,7 +46,8 @@ def shared_usage(
 
 def repeated_names(names: Sequence[str], target: Target) -> dict[int, Finding]:
     """A finding for each position whose name an earlier one has."""
-    fact, earlier, found = target.constructs.get(Construct.REPEATED_TOOL_NAME), set(), {}
+    fact = target.constructs.get(Construct.REPEATED_TOOL_NAME)
+    earlier, found = set(), {}
     for position, name in enumerate(names):
         if fact and name in earlier:
             found[position] = from_fact(Construct.REPEATED_TOOL_NAME, "", show(name), fact, target)
@@ -61,10 +63,9 @@ def without_a_flag(document: Document, target: Target, form: ToolForm) -> list[F
     refused = [each for each in faults(document, target, True) if each.fact.support is Support.REFUSED]
     for fault in refused:
         if fault.rule not in _MENDED_BY_THE_API:
-            cause = RULES[fault.rule].subject.format(fault.detail)
+            cause = RULES[fault.rule].about.format(fault.detail)
             return [from_fact(TableRule.STRICT_FALLS_BACK, fault.pointer, cause, fact, target)]
-    optional = [each for each in refused if each.rule == Construct.OPTIONAL_PROPERTY]
-    return [
-        from_fact(TableRule.STRICT_BY_DEFAULT, each.pointer, "its optional properties", fact, target)
-        for each in optional[:1]
-    ]
+    for fault in refused:
+        if fault.rule == Construct.OPTIONAL_PROPERTY:
+            return [from_fact(TableRule.STRICT_BY_DEFAULT, fault.pointer, "its optional properties", fact, target)]
+    return []

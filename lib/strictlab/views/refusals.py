@@ -7,9 +7,9 @@ from strictlab import limits
 from strictlab.errors import InputError
 from strictlab.explaining.diagnosing import diagnose
 from strictlab.explaining.diagnosis import Diagnosis
-from strictlab.explaining.faults import suspects_in
 from strictlab.explaining.recognising import looks_like_a_vendor_error
 from strictlab.explaining.remaining import refused_next
+from strictlab.explaining.suspects import suspects_in
 from strictlab.views.marks import Mark, Marker
 
 MAX_DIAGNOSES = 5

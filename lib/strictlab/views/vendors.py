@@ -11,12 +11,12 @@ from strictlab.intake.subjects import Subject
 from strictlab.lint.advice import advise
 from strictlab.lint.budgets import Usage, usage_of
 from strictlab.lint.findings import Finding, Severity
-from strictlab.lint.rules import FORMAT_NAME, TOOL_NAME
 from strictlab.lint.toolsets import SharedUsage
 from strictlab.toolsets.adapting import adapt_tools
 from strictlab.toolsets.checking import Checked, check_all, line_at, strict_needs
 from strictlab.toolsets.reading import is_tool_list
 from strictlab.vendors import TARGETS
+from strictlab.vendors.constructs import TableRule
 from strictlab.views import objections
 from strictlab.views.listing import Row, diff
 from strictlab.views.marks import Mark
@@ -185,7 +185,9 @@ def _sending_one(
         return Sending(options.chosen, "It cannot be read." if subject.code_fault else "It is not a valid schema.")
     if isinstance(wire, CannotAdapt):
         return Sending(options.chosen, str(wire))
-    is_name_refused = any(each.rule in (TOOL_NAME, FORMAT_NAME) for each in checked.findings[options.chosen])
+    is_name_refused = any(
+        each.rule in (TableRule.TOOL_NAME, TableRule.FORMAT_NAME) for each in checked.findings[options.chosen]
+    )
     result = sending(subject, wire, options.view, options.value, is_name_refused=is_name_refused)
     if tries_keeping and not result.only_adds_nulls:
         result.can_keep_shape = keeps_shape(subject, options.chosen)
