@@ -22,6 +22,7 @@ from strictlab.gates.batch import LogOptions, Row
 from strictlab.gates.groups import grouping_of
 from strictlab.gates.metrics import Tally
 from strictlab.gates.statistics import p_value, percent, rate
+from strictlab.intake.columns import column_names
 from strictlab.intake.logs import Layout
 from strictlab.intake.records import Record
 from strictlab.ui.charts import apart
@@ -355,3 +356,34 @@ def test_groups_are_compared_on_expected_fields_whether_or_not_the_output_passes
     _, out = gate(right_but_stopped + half_right, "--by", "prompt")
     assert "A is as expected more often than B: 100% against 50%" in out
     assert "Passed, and as expected: 25%" in out
+
+
+def test_columns_can_hold_single_parts_of_the_expected_value_and_of_the_facts():
+    log = "Answer,Gold,Size,Most\n" + "".join(
+        f'"{{""n"": 5, ""kind"": ""a""}}",{cells}\n' for cells in ("a,5,9", "b,5.0,9", "a,6,4", ",,")
+    )
+    rules = (
+        "business:\n  - code: small\n    require: output.n <= facts.limits.most\nexample: {facts: {limits: {most: 9}}}"
+    )
+    columns = column_names("output=Answer, expected.kind=Gold, Expected.n=size, facts.limits.most=Most")
+    options = LogOptions(Layout.RECORDS, columns, use_example=True)
+    summary = log_view(Source(SCHEMA), rules, log, options, print).summary
+    assert [(each.field, each.right, each.total) for each in summary.accuracy] == [("/kind", 2, 3), ("/n", 2, 3)]
+    assert summary.causes == [("business", "missing_facts", 1), ("business", "small", 1)]
+    assert (summary.passed, summary.unread_fields) == (2, {})
+
+
+@pytest.mark.parametrize(
+    "text", ["facts=a, facts.paid=b", "facts.order.id=a, facts.order=b", "model.name=a", "facts.=a"]
+)
+def test_a_part_must_be_of_data_and_mapped_once(text):
+    with pytest.raises(sl.InputError, match=r"mapped twice|has no field"):
+        column_names(text)
+
+
+def test_a_mapped_part_joins_the_records_own_facts_and_never_overrules_them():
+    rules = "business:\n  - code: within\n    require: facts.least <= output.n <= facts.most"
+    records = [{"output": OUTPUTS["passed"], "top": 9, "facts": facts} for facts in ({"least": 0}, {"most": 0}, [])]
+    options = LogOptions(Layout.RECORDS, column_names("facts.most=top"))
+    summary = log_view(*job_of(records, rules=rules)[:3], options, print).summary
+    assert (summary.passed, summary.stages["unreadable"]) == (1, 2)

@@ -9,7 +9,9 @@ from uuid import UUID
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pydantic import BaseModel
 
+import strictlab as sl
 from strictlab.gates.expressions import access, values
 from strictlab.gates.expressions.numerals import numbers_in
 from tests.test_rules import run
@@ -182,3 +184,15 @@ def test_times_are_not_ordered_as_text_where_that_could_be_wrong(expression, tex
 )
 def test_texts_whose_order_is_right_can_be_ordered(earlier, later):
     assert run("output < facts.x and not output >= facts.x", json.dumps(earlier), facts={"x": later}).verdict == "pass"
+
+
+def test_a_pydantic_model_can_be_given_as_trusted_data():
+    class Limits(BaseModel):
+        refund: Decimal
+
+    class User(BaseModel):
+        limits: Limits
+
+    contract = sl.Contract({}, "authorization:\n  - code: over\n    require: output <= principal.limits.refund")
+    user = User(limits=Limits(refund=Decimal("10.10")))
+    assert [contract.run(text, principal=user).verdict for text in ("10.10", "10.11")] == ["pass", "reject"]

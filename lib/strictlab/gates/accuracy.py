@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from strictlab.gates.stages import MAX_LABELS, OTHERS
 from strictlab.jsondata import pointers
+from strictlab.jsondata.syntax import parse_or
 from strictlab.jsondata.values import Json, identity, show
 from strictlab.schema.navigation import step
 from strictlab.schema.shapes import Literals, Scalar, Shape
@@ -41,6 +42,8 @@ Path = tuple[str | None, ...]
 
 def grades(value: Json, expected: Json, root: list[Shape], path: Path = ()) -> list[Grade]:
     """A list of objects is graded item by item, and any other list as a whole."""
+    if isinstance(expected, str) and not isinstance(value, str):
+        expected = parse_or(expected, expected)
     if isinstance(expected, dict) and expected:
         own = value if isinstance(value, dict) else {}
         return [

@@ -160,7 +160,7 @@ def _graded(contract: Contract, record: Record, report: Report, sent_to: str | N
     """An output that fails for one field may well have the others right."""
     if _outcome_in(record.expected):
         return ()
-    value, expected = report.value, record.expected
+    value = report.value
     if report.stopped_at in (Gate.RESPONSE, Gate.SYNTAX):
         value = MISSING
     elif report.stopped_at:
@@ -168,7 +168,5 @@ def _graded(contract: Contract, record: Record, report: Report, sent_to: str | N
         value = (
             parse_or(record.text, MISSING) if is_as_written else contract.restored(record.reply, sent_to, repair).value
         )
-    if isinstance(expected, str) and not isinstance(value, str):
-        expected = parse_or(expected, expected)
     own = contract.contract_for(record.reply, sent_to)
-    return tuple(grades(value, expected, own.schema_gate.root if own else []))
+    return tuple(grades(value, record.expected, own.schema_gate.root if own else []))

@@ -159,8 +159,6 @@ class Contract:
         """A `str` is the model's own text. `sent_to` says which wire shape it has."""
         if isinstance(reply, str):
             text = reply
-        elif not isinstance(reply, Reply):
-            raise InputError(f"run takes text or a Reply, not {type(reply).__name__}.", "See read_replies.")
         elif failure := judge_reply(reply):
             return self._stopped(Gate.RESPONSE, failure, tool=self._name if reply.tool == self._name else None)
         elif isinstance(self.tool, str) and reply.tool not in (None, self.tool):

@@ -166,7 +166,9 @@ def notices(summary: Summary, withholds_example: bool) -> list[str]:
     if withholds_example:
         found.append("The log has facts or principals of its own, so those of the rules' example were not used.")
     if any(each.field == WHOLE and not each.right for each in summary.accuracy):
-        found.append('An expected value stands for the whole output. For one field, write it as {"label": "spam"}.')
+        found.append(
+            "An expected value stands for the whole output. For one field, map it as in expected.label=COLUMN."
+        )
     slips = [(name, meant) for name, meant in summary.unread_fields.items() if meant]
     found += [f"{show(name)} was not read. If it is {meant}, map it with {meant}={name}." for name, meant in slips[:20]]
     if others := [show(name) for name, meant in summary.unread_fields.items() if not meant]:

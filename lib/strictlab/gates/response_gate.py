@@ -1,5 +1,6 @@
 """Before gate 1: a reply that was refused, cut off or failed is not judged as JSON, even if it parses."""
 
+from strictlab.errors import InputError
 from strictlab.gates.report import Action, Failure, Problem, Verdict
 from strictlab.jsondata.values import clip
 from strictlab.vendors.replies import Ending, Reply
@@ -23,6 +24,8 @@ def stop(code: str, message: str) -> Failure:
 
 
 def judge_reply(reply: Reply) -> Failure | None:
+    if not isinstance(reply, Reply):
+        raise InputError(f"run takes text or a Reply, not {type(reply).__name__}.", "See read_replies.")
     if reply.ending is Ending.FINISHED:
         return None
     message, action = _ENDINGS[reply.ending]

@@ -105,8 +105,8 @@ class ToolListContract(Contract):
         sent_to: SentTo = None,
         repair: bool = False,
     ) -> Report:
+        failure = None if isinstance(reply, str) else judge_reply(reply)
         name, contract, sent_to = self._route(reply, sent_to)
-        failure = judge_reply(reply) if isinstance(reply, Reply) else None
         if failure:
             return self._stopped(Gate.RESPONSE, failure, tool=name)
         if isinstance(contract, Failure):
@@ -126,8 +126,6 @@ class ToolListContract(Contract):
         return self._sets[sent_to]
 
     def _route(self, reply: str | Reply, sent_to: SentTo) -> _Route:
-        if not isinstance(reply, (str, Reply)):
-            raise InputError(f"run takes text or a Reply, not {type(reply).__name__}.", "See read_replies.")
         sent_to = self.own_set if sent_to is None else sent_to
         name = None if isinstance(reply, str) else reply.tool
         if name is None:

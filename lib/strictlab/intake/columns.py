@@ -50,7 +50,7 @@ class ColumnNames:
         """Whether the log has the field, under its name, misspelt, or spread over columns such as `input.text`."""
         if field in self.read or field in self.others.values():
             return True
-        return any(name.casefold().startswith((f"{field}.", f"{field}[")) for name in self.others)
+        return any(name.casefold().startswith((f"{field}.", f"{field}[")) for name in (*self.read, *self.others))
 
 
 @lru_cache(maxsize=1_024)
@@ -64,21 +64,33 @@ def column_names(text: str) -> Columns:
     pairs = [part.partition("=") for part in _BETWEEN_PAIRS.split(text) if part.strip()]
     columns: dict[str, str] = {}
     for ours, sign, theirs in pairs:
-        field = field_named(ours)
+        field = field_named(ours) or _part_named(ours)
         if not sign or not theirs.strip():
             raise InputError(f"{show(ours.strip())} maps no column.", "Write field=column, as in output=completion.")
         if field is None:
             raise InputError(
-                f"A record has no field {show(ours.strip())}.", f"Use one of: {', '.join(FIELDS + SELECTORS)}."
+                f"A record has no field {show(ours.strip())}.",
+                f"Use one of: {', '.join(FIELDS + SELECTORS)}. For a part, write it as in expected.label.",
             )
-        if field in columns:
+        if any(field == other or field in prefixes(other) or other in prefixes(field) for other in columns):
             raise InputError(f"{field} is mapped twice.", "Keep one of the two.")
         columns[field] = theirs.strip()
     return tuple(columns.items())
 
 
+def _part_named(name: str) -> str | None:
+    """As in facts.order.paid, for a log that has that part in a column of its own."""
+    whole, *keys = name.strip().split(".")
+    field = field_named(whole)
+    return ".".join([field, *keys]) if field in DATA and all(keys) else None
+
+
 def columns_text(columns: Columns) -> str:
     return ", ".join(f"{ours}={theirs}" for ours, theirs in columns)
+
+
+def parts_among(columns: Columns) -> list[str]:
+    return [ours for ours, _ in columns if "." in ours]
 
 
 def spelt(name: str, names: Sequence[str]) -> str:
@@ -96,7 +108,7 @@ def field_named(name: str) -> str | None:
 def match_names(names: tuple[str, ...], columns: Columns, by: str | None = None) -> ColumnNames:
     """Raises InputError where a guess could let a record pass."""
     mapped = dict(columns)
-    read = _read_names(names, mapped)
+    read = _read_names(names, mapped, (*FIELDS, *parts_among(columns)))
     judged = {theirs for ours, theirs in read.items() if ours not in ASIDES}
     absent = {each: field for field in _JUDGED if field not in read | mapped for each in _plain_names(field)}
     others = {name: _nearly_spelt(name, absent) for name in names if name.strip() and name not in judged}
@@ -114,11 +126,11 @@ def aside_names(names: tuple[str, ...]) -> Mapping[str, str]:
     return _read_names(names, {}, ASIDES)
 
 
-def _read_names(names: tuple[str, ...], mapped: Mapping[str, str], fields: Sequence[str] = FIELDS) -> dict[str, str]:
+def _read_names(names: tuple[str, ...], mapped: Mapping[str, str], fields: Sequence[str]) -> dict[str, str]:
     spellings: dict[str, list[str]] = {}
     for name in names:
         spellings.setdefault(plain_name(name), []).append(name)
-    taken = {plain_name(theirs) for ours, theirs in mapped.items() if ours in _JUDGED}
+    taken = {plain_name(theirs) for ours, theirs in mapped.items() if ours not in (*ASIDES, *SELECTORS)}
     # With output=response.text, the log's response is only the way to the output.
     taken |= {plain_name(start) for field in ANSWERS for start in prefixes(mapped.get(field, ""))} & set(ANSWERS)
     read = {}
@@ -130,7 +142,7 @@ def _read_names(names: tuple[str, ...], mapped: Mapping[str, str], fields: Seque
         else:
             own = [each for each in _plain_names(field) if each in spellings and each not in taken]
             found = spellings[own[0]] if own else []
-        if len(found) > 1 and field in _JUDGED:
+        if len(found) > 1 and field not in ASIDES:
             raise InputError(f"Two columns are named {field}: {show(found[0])} and {show(found[1])}.", "Rename one.")
         if found:
             read[field] = found[0]

@@ -7,7 +7,7 @@ from strictlab.adapting.adaptation import read_sent_to
 from strictlab.errors import InputError
 from strictlab.intake.answers import Answers
 from strictlab.intake.cells import read_number, read_time
-from strictlab.intake.columns import DATA, NUMBERS, TEXTS, Columns, match_names, spelt
+from strictlab.intake.columns import DATA, NUMBERS, TEXTS, Columns, match_names, parts_among, spelt
 from strictlab.intake.entries import LogEntry
 from strictlab.intake.fields import as_text
 from strictlab.intake.notes import Notes
@@ -19,6 +19,8 @@ from strictlab.jsondata.values import Json, clip
 
 _LABELS = frozenset([*TEXTS, "id"])
 _DESCRIBING = frozenset([*_LABELS, *NUMBERS, "time"])
+_BOOLEANS = {"TRUE": "true", "True": "true", "FALSE": "false", "False": "false"}
+"""As spreadsheets and pandas write them."""
 _TIME_HINT = " Write times as in 2027-01-31 14:05."
 
 
@@ -27,6 +29,7 @@ class Filler:
         self.answers, self.notes, self.has_cells = answers, notes, has_cells
         self._names_for = lru_cache(maxsize=256)(partial(match_names, columns=columns, by=by))
         self.only = dict(columns).get("only")
+        self._parts = parts_among(columns)
         output = dict(columns).get("output", "")
         self._lists = [path for path in prefixes(output) if f"{output}.".startswith(f"{path}.0.")]
 
@@ -79,6 +82,10 @@ class Filler:
                 # What a path finds is often JSON text, since that is all that an attribute can hold.
                 is_nested = names.read[name] not in data and isinstance(fields[name], str)
                 setattr(record, name, opened(fields[name]) if is_nested else fields[name])
+        for part in self._parts:
+            if fields.get(part) is not None:
+                name, *keys = part.split(".")
+                setattr(record, name, _with_part(getattr(record, name), keys, fields[part], part))
         if record.sent_to:
             record.sent_to = record.sent_to.strip().lower()
             read_sent_to(record.sent_to)
@@ -94,6 +101,15 @@ class Filler:
         if read is None and label_of(value):
             hint = _TIME_HINT if name == "time" else ""
             self.notes.tally(f"The {name} of {{}} could not be read, and is left out.{hint}", record.line)
+
+
+def _with_part(whole: Json, keys: list[str], value: Json, part: str) -> Json:
+    if not keys and whole is None:
+        return value
+    if not keys or not isinstance(whole, dict | None):
+        raise InputError(f"The record has its own value for {part}.", "Leave that part unmapped.")
+    members = whole or {}
+    return members | {keys[0]: _with_part(members.get(keys[0]), keys[1:], value, part)}
 
 
 def _trimmed(value: Json) -> str | None:
@@ -127,4 +143,9 @@ def _cell_value(name: str, cell: str) -> Json:
             return syntax.parse(cell)
         except syntax.NotJson as error:
             raise InputError(f"The {name} cell is not JSON. {error.reason}") from None
-    return syntax.parse_or(cell, cell.strip()) if name == "expected" else cell.strip()
+    if name.startswith("expected."):
+        # Whether "17" is a number shows when it is compared with the output.
+        return _BOOLEANS.get(cell, cell.strip())
+    if name == "expected" or "." in name:
+        return syntax.parse_or(_BOOLEANS.get(cell, cell), cell.strip())
+    return cell.strip()

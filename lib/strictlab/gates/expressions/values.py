@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from strictlab import limits
 from strictlab.jsondata import syntax
-from strictlab.jsondata.values import clip, exact, kind_of, to_json
+from strictlab.jsondata.values import Json, as_json, clip, exact, kind_of, to_json
 from strictlab.schema.phrases import a_type
 
 Value: TypeAlias = Any
@@ -79,9 +79,15 @@ Evaluate = Callable[[Scope], Value]
 
 def _through_json(value: object) -> Value:
     try:
-        return syntax.parse(to_json(value))
+        return syntax.parse(to_json(value, fallback=_as_data))
     except (TypeError, ValueError, RecursionError):
         raise RuleError(f"A value of type {type(value).__name__} here is not JSON data.") from None
+
+
+def _as_data(value: object) -> Json:
+    """A Pydantic model counts as its fields, as a dataclass does."""
+    dump = getattr(type(value), "model_dump", None)
+    return dump(value) if dump else as_json(value)
 
 
 def describe(value: Value) -> str:
