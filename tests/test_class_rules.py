@@ -222,3 +222,26 @@ def test_a_huge_number_that_stays_exact_and_an_infinite_default_pass():
 def test_a_type_that_would_be_checked_after_the_gates_is_refused():
     with pytest.raises(sl.InputError, match="Iterable"):
         sl.Contract(holding(Iterable[int]))
+
+
+class Bounds(BaseModel):
+    most: float = math.inf
+    mean: float = math.nan
+    steps: list[float] = [-math.inf]
+
+
+@pytest.mark.parametrize(
+    ("rule", "verdict"),
+    [
+        ("output.most > 5", "pass"),
+        ("output.most + 1 < 5", "reject"),
+        ("round(output.most) > 5", "reject"),
+        ("output.most / 2 > 5", "reject"),
+        ("output.mean <= 5", "reject"),
+        ("abs(output.mean) <= 5", "reject"),
+        ("output.mean == null", "pass"),
+    ],
+)
+def test_a_default_can_be_a_number_that_json_lacks(rule, verdict):
+    assert sl.Contract(Bounds, f"business:\n  - code: c\n    require: {rule}").run("{}").verdict == verdict
+    assert sl.adapt(Bounds, "openai").schema["required"] == ["most", "mean", "steps"]

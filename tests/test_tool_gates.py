@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 import strictlab as sl
 from strictlab.cli import main
 from strictlab.gates.batch import LogOptions
-from strictlab.intake import schemas
+from strictlab.intake import subjects
 from strictlab.intake.logs import Layout
 from strictlab.views.gates import output_view, shape_view
 from strictlab.views.log import export_view, log_view
@@ -136,8 +136,8 @@ def test_a_picked_tool_judges_text_and_no_other_call():
 
 
 def test_a_tool_is_loaded_only_when_it_is_called(monkeypatch):
-    loaded, load = [], schemas.load
-    monkeypatch.setattr(schemas, "load", lambda schema: loaded.append(schema) or load(schema))
+    loaded, load = [], subjects.load
+    monkeypatch.setattr(subjects, "load", lambda schema: loaded.append(schema) or load(schema))
     contract = sl.Contract([TIP | {"name": f"t{n}"} for n in range(1_000)])
     assert [contract.run(call("t7", amount=1), sent_to=each).verdict for each in (None, "openai")] == ["pass"] * 2
     assert len(loaded) == 1

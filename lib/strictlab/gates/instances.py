@@ -83,10 +83,11 @@ def as_data(made: Any, sent: Json, place: CorePlace, speller: Speller) -> Json:
             return as_data(made.value, sent, place, speller)
         case str():
             return speller.text(made, made, sent)
-        case None | int() | Decimal():
+        case None | int():
             return made
-        case float():
-            return exact(made)
+        case float() | Decimal():
+            # NaN has no order, and Pydantic too writes it as null.
+            return None if Decimal(made).is_nan() else exact(made)
         case RootModel():
             return as_data(made.root, sent, place, speller)
         case list() | tuple() | set() | frozenset() | deque():

@@ -36,6 +36,15 @@ class _Marking(GenerateJsonSchema):
                 branch[_DECIMAL_MARK] = True
         return exported
 
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
+        """JSON has no infinity, which is a common default for a limit."""
+        exported = super().default_schema(schema)
+        try:
+            to_json(exported.get("default"))
+        except ValueError:
+            del exported["default"]
+        return exported
+
     def generate_inner(self, schema: Any) -> JsonSchemaValue:
         """A format is only the nearest name for what a type parses: `time` needs an offset, and the type does not."""
         exported = super().generate_inner(schema)

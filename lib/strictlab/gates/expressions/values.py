@@ -135,7 +135,7 @@ def whole(value: Value) -> int:
 def as_fraction(number: Value) -> Fraction:
     try:
         return Fraction(_EXACT.plus(number) if type(number) is Decimal else number)
-    except DecimalException:
+    except (DecimalException, OverflowError):
         raise RuleError(limits.NUMBER_SIZE.breach) from None
 
 
