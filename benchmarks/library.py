@@ -75,7 +75,19 @@ class InvoiceWithRules(Invoice):
         return self
 
 
-def gates(sample, outputs, model, model_with_rules):
+def refund_rules(output, facts, principal):
+    order = facts["order"]
+    most = min(order["paid"] - order["refunded"], facts["policy"]["limit"], principal["approval_limit"])
+    return output["order_id"] == order["id"] and (output["action"] != "refund" or output["amount"] <= most)
+
+
+def invoice_rules(output, facts, principal):
+    total = sum(item["quantity"] * item["unit_price"] for item in output["items"])
+    days = (date.fromisoformat(output["due"]) - date.fromisoformat(output["issued"])).days
+    return output["total"] == total and 0 <= days <= 90 and total <= principal["payment_limit"]
+
+
+def gates(sample, outputs, model, model_with_rules, rules_in_python):
     schema = json.loads((inputs.SAMPLES / sample / "schema.json").read_text())
     validator = jsonschema.Draft202012Validator(schema)
     two, four = sl.Contract(schema), sl.Contract(schema, (inputs.SAMPLES / sample / "rules.yaml").read_text())
@@ -101,13 +113,20 @@ def gates(sample, outputs, model, model_with_rules):
         for text in outputs:
             contract.run(text, None, facts, principal)
 
-    ours = [partial(through, two), partial(through, four)]
+    def with_rules_in_python():
+        """The least that rules could cost, however they were interpreted."""
+        for text in outputs:
+            if value := two.run(text).value:
+                rules_in_python(value, facts, principal)
+
+    ours = [partial(through, two), partial(through, four), with_rules_in_python]
     rivals = [partial(with_pydantic, model), partial(with_pydantic, model_with_rules)]
-    baseline, two_gates, four_gates, plain, with_rules = in_turns([by_hand, *ours, *rivals])
+    baseline, two_gates, four_gates, floor, plain, with_rules = in_turns([by_hand, *ours, *rivals])
     report(f"{sample}: gates 1 and 2, {len(outputs):,} outputs", two_gates, ("json + jsonschema", baseline))
     report(f"{sample}: gates 1 and 2", two_gates, ("a Pydantic model", plain))
     report(f"{sample}: all four gates", four_gates, ("json + jsonschema", baseline))
     report(f"{sample}: all four gates", four_gates, ("a Pydantic model with the same rules", with_rules))
+    report(f"{sample}: gates 1 and 2, then the rules as Python", floor, ("the same model", with_rules))
 
 
 def vendors():
@@ -171,8 +190,8 @@ def relaxed_syntax():
 
 
 if __name__ == "__main__":
-    gates("refund", list(inputs.refund_outputs(100_000)), Refund, RefundWithRules)
-    gates("invoice", list(inputs.invoice_outputs(100_000)), Invoice, InvoiceWithRules)
+    gates("refund", list(inputs.refund_outputs(100_000)), Refund, RefundWithRules, refund_rules)
+    gates("invoice", list(inputs.invoice_outputs(100_000)), Invoice, InvoiceWithRules, invoice_rules)
     vendors()
     decoding()
     scaling()
