@@ -116,6 +116,7 @@ def _declared(tool: Tool) -> str:
 
 def _imports(to: ExampleCall, from_sdk: str, from_module: str, owns: Sequence[Own]) -> str:
     lines = [
+        f"// npm install ai@7 @ai-sdk/{to.provider.name}@4 zod. Older versions send other requests.",
         f'import {{ {to.provider.name} }} from "@ai-sdk/{to.provider.name}";',
         f'import {{ generateText, jsonSchema, {from_sdk} }} from "ai";',
     ]
