@@ -47,6 +47,21 @@ def test_an_instructors_sample_opens_first_and_its_lesson_stays_through_edits(fo
     assert registry.short_query(registry.samples()["our city"].steps[0].workspace) == "sample=our+city&step=1"
 
 
+@pytest.mark.parametrize("line", ['{"city": "Oslo"}', '{"output": "{\\"city\\": \\"Oslo\\"}"}'], ids=["bare", "record"])
+def test_an_instructors_log_can_hold_bare_outputs_or_records(folder, line):
+    (folder / "outputs.jsonl").write_text(f"{line}\n{line}\n")
+    text = text_of(opened("gates"))
+    assert "2 of 2 pass" in text
+    assert "constructed" not in text
+
+
+def test_an_instructors_rules_can_name_their_tools(folder):
+    tools = [{"name": name, "inputSchema": closed(city=STRING)} for name in ("book", "find")]
+    (folder / "schema.yaml").write_text(json.dumps(tools))
+    (folder / "rules.yaml").write_text("authorization: [{code: a, tool: find, require: true}]")
+    assert "tool: find" in registry.samples()["our city"].workspace.rules
+
+
 @pytest.mark.parametrize(
     ("name", "text", "words"),
     [
@@ -56,6 +71,7 @@ def test_an_instructors_sample_opens_first_and_its_lesson_stays_through_edits(fo
         ("schema.yaml", "type: strng", "schema.yaml: At line 1, column 1, /type"),
         ("schema.json", "{}", "Both schema.json and schema.yaml"),
         ("rules.yaml", "business: [{code: a}]", "rules.yaml: At line 1"),
+        ("rule.yaml", "business: []", "rule.yaml: This file would not be read. Did you mean to call it rules?"),
         ("../refund/schema.json", "{}", "ships with Strictlab"),
         ("../other/notes.txt", "", "other: This sample has no schema.json"),
     ],

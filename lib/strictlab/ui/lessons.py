@@ -39,7 +39,7 @@ def strip() -> None:
     steps = samples()[now.sample].steps
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="lesson_strip"):
         title = tag("strong", tag("span.note", f"Step {now.step} of {len(steps)}"), " ", step.title)
-        show(tag("div", title, tag("div", step.text), role="status"))
+        show(tag("div", title, tag("div.lesson-text", step.text.strip()), role="status"))
         with st.container(horizontal=True, width="content", gap="xsmall"):
             if now.page != step.workspace.page:
                 label = f"This step is on {step.workspace.page.title()}"

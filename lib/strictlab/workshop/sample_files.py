@@ -4,20 +4,26 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from functools import cached_property
+from io import StringIO
 from pathlib import Path
 
 from strictlab.errors import InputError
 from strictlab.gates.contract import Contract
-from strictlab.gates.rules_file import read_rules
+from strictlab.gates.rules_file import RulesFile
+from strictlab.gates.tool_contract import rules_among
+from strictlab.intake.guessing import OutputForm
+from strictlab.intake.logs import Layout, read_log
 from strictlab.intake.relaxed import read_data
 from strictlab.intake.schemas import read_subjects
 from strictlab.intake.text import decode
 from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json, plain, to_json
+from strictlab.paths import APP_ROOT
 from strictlab.workshop.workspace import Workspace
 
-LESSON = "lesson.yaml"
+SHIPPED = APP_ROOT / "sample_schemas"
 _FILES = {"schema": "schema", "next_schema": "schema.v2", "rules": "rules", "outputs": "outputs"}
 """Each field, and the name of its file without the ending."""
 _LESSON = {
@@ -74,7 +80,8 @@ class Sample:
     def origin_of_log(self) -> str:
         made = self.recordings.get("log")
         if made is None:
-            return "The sample's outputs are constructed, not measured from a model."
+            is_ours = self.folder.parent == SHIPPED
+            return "The sample's outputs are constructed, not measured from a model." if is_ours else ""
         return (
             f"These are the answers of {made['model']}, a very small model, on {made['date']}. "
             "The prompts and the expected values were written by a model too."
@@ -95,16 +102,29 @@ def read_samples(folder: Path, *, check: bool = False) -> dict[str, Sample]:
     found = {each.name: _read_sample(each) for each in folders}
     if check:
         for each in folders:
+            _check_names(each)
             _check_texts(found[each.name], each)
     return found
+
+
+def _check_names(folder: Path) -> None:
+    """A file with nearly the name of one that is missing would be left out in silence."""
+    stems = {path.stem: path for path in folder.iterdir()}
+    for wanted in sorted({"lesson", "rules", "outputs"} - stems.keys()):
+        for stem in get_close_matches(wanted, stems, n=1, cutoff=0.8):
+            raise InputError(f"{stems[stem]}: This file would not be read.", f"Did you mean to call it {wanted}?")
 
 
 def _check_texts(sample: Sample, folder: Path) -> None:
     """Raises for a schema or a rules file that cannot be read. A step may set one on purpose, so steps are let be."""
     workspace = sample.workspace
+
+    def read_rules(text: str) -> RulesFile:
+        return rules_among(text, read_subjects(workspace.schema))
+
     for field, read in (("schema", read_subjects), ("next_schema", read_subjects), ("rules", read_rules)):
         if text := getattr(workspace, field):
-            with _blamed_on(_file_of(folder, _FILES[field]) or folder / LESSON):
+            with _blamed_on(_file_of(folder, _FILES[field]) or _file_of(folder, "lesson") or folder):
                 read(text)
 
 
@@ -116,14 +136,21 @@ def _read_sample(folder: Path) -> Sample:
                 texts[field] = decode(path.read_bytes())
     if "schema" not in texts:
         raise InputError(f"{folder}: This sample has no schema.json.")
-    base = Workspace(sample=folder.name, layout="records", example_for_log=True).with_fields(texts)
+    layout = "auto" if _are_bare_outputs(texts.get("outputs", "")) else "records"
+    base = Workspace(sample=folder.name, layout=layout, example_for_log=True).with_fields(texts)
     if recorded := _file_of(folder, "recorded_log"):
         # Its records have facts of their own.
         base = replace(base, outputs=decode(recorded.read_bytes()), group_by="mode", example_for_log=False)
-    if not (folder / LESSON).exists():
+    lesson = _file_of(folder, "lesson")
+    if lesson is None:
         return Sample(folder, "", base, ())
-    with _blamed_on(folder / LESSON):
-        return _with_lesson(folder, base, decode((folder / LESSON).read_bytes()))
+    with _blamed_on(lesson):
+        return _with_lesson(folder, base, decode(lesson.read_bytes()))
+
+
+def _are_bare_outputs(log: str) -> bool:
+    """Whoever serves a sample trusts it, so a log that may be records is read as records."""
+    return bool(log.strip()) and not read_log(StringIO(log), Layout.AUTO, (), OutputForm()).may_be_records
 
 
 def _with_lesson(folder: Path, base: Workspace, text: str) -> Sample:

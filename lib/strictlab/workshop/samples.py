@@ -8,8 +8,7 @@ from urllib.parse import urlencode
 
 from strictlab.errors import InputError
 from strictlab.jsondata.values import Json, show
-from strictlab.paths import APP_ROOT
-from strictlab.workshop.sample_files import LessonStep, Sample, read_samples
+from strictlab.workshop.sample_files import SHIPPED, LessonStep, Sample, read_samples
 from strictlab.workshop.workspace import Workspace
 
 FIRST_SAMPLE = "refund"
@@ -20,14 +19,14 @@ OWN_SAMPLES = "STRICTLAB_SAMPLES"
 @cache
 def samples() -> dict[str, Sample]:
     """An instructor's come first, and the first of all is the one that a new visitor sees."""
-    shipped = read_samples(APP_ROOT / "sample_schemas")
+    shipped = read_samples(SHIPPED)
     own = read_own_samples(Path(os.environ[OWN_SAMPLES])) if os.environ.get(OWN_SAMPLES) else {}
     return own | {FIRST_SAMPLE: shipped[FIRST_SAMPLE]} | shipped
 
 
 def read_own_samples(folder: Path) -> dict[str, Sample]:
     own = read_samples(folder, check=True)
-    for name in sorted(own.keys() & read_samples(APP_ROOT / "sample_schemas").keys()):
+    for name in sorted(own.keys() & read_samples(SHIPPED).keys()):
         raise InputError(f"{folder / name}: A sample of this name ships with Strictlab.", "Rename the folder.")
     return own
 
