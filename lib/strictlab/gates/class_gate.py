@@ -13,7 +13,7 @@ from pydantic_core.core_schema import ErrorType
 from strictlab.errors import InputError
 from strictlab.gates.instances import CorePlace, as_data
 from strictlab.gates.made import shapes_made_by
-from strictlab.gates.overflow import HUGE_NUMBER, overflow_in
+from strictlab.gates.overflow import HUGE_NUMBER, may_be_beyond_a_float, overflow_in
 from strictlab.gates.report import Action, Failure, Problem, Verdict
 from strictlab.gates.respelling import Speller
 from strictlab.gates.rule_gate import Readings
@@ -24,7 +24,6 @@ from strictlab.schema.core import Core
 from strictlab.schema.navigation import step
 from strictlab.schema.shapes import Shape
 
-_BEYOND_A_FLOAT = re.compile(r"[\d.]{16}|\d[eE]")
 _PYDANTICS_OWN = frozenset(get_args(ErrorType))
 # What a message of Pydantic's can hold that comes from the class, and so is safe to tell the model.
 _FROM_THE_CLASS = frozenset(
@@ -61,7 +60,8 @@ class ClassGate:
     def run(self, value: Json) -> tuple[Any, Failure | None]:
         """The instance for a value that fits the type's schema, or why the type refuses it."""
         text = to_json(value)
-        if self.decimal_texts and _BEYOND_A_FLOAT.search(text):
+        is_beyond_a_float = may_be_beyond_a_float(text)
+        if is_beyond_a_float and self.decimal_texts:
             text = to_json(self._with_every_digit(value, self.schema_gate.root))
         try:
             parsed = self.adapter.validate_json(text)
@@ -72,7 +72,7 @@ class ClassGate:
             # Pydantic lets a validator's other errors through. They are the class's fault, so no retry helps.
             message = f"A validator raised {type(error).__name__}: {clip(str(error), 300)}"
             return None, Failure(Verdict.REJECT, Action.STOP, (Problem("validator_failed", "", message),))
-        if HUGE_NUMBER.search(text) and (failure := self._overflow(value, parsed)):
+        if is_beyond_a_float and HUGE_NUMBER.search(text) and (failure := self._overflow(value, parsed)):
             return None, failure
         return parsed, None
 

@@ -1,11 +1,12 @@
 """An instance of a Python type, as the data that rules read: under the schema's names, and untouched by serializers."""
 
 from collections import deque
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
+from types import NoneType
 from typing import Any
 
 from pydantic import BaseModel, RootModel
@@ -17,6 +18,8 @@ from strictlab.schema.core import Core, Part, fields_of, parts_in, shown_name
 
 Members = dict[str, tuple[str, "CorePlace"]]
 """For each Python name, the name in the schema and what can be under it."""
+Converter = Callable[[Any, Json, "CorePlace", Speller], Json]
+_UNSET = object()
 
 
 class CorePlace:
@@ -78,33 +81,44 @@ class CorePlace:
 
 def as_data(made: Any, sent: Json, place: CorePlace, speller: Speller) -> Json:
     """`sent` is what the output had at this place, or None."""
-    match made:
-        case Enum():
-            return as_data(made.value, sent, place, speller)
-        case str():
-            return speller.text(made, made, sent)
-        case None | int():
-            return made
-        case float() | Decimal():
-            # NaN has no order, and Pydantic too writes it as null.
-            return None if Decimal(made).is_nan() else exact(made)
-        case RootModel():
-            return as_data(made.root, sent, place, speller)
-        case list() | tuple() | set() | frozenset() | deque():
-            return _items(made, sent, place, speller)
-        case BaseModel():
-            return _others(made.model_extra or {}, sent, place, speller) | _attributes(made, sent, place, speller)
-        case Mapping():
-            members = place.of_mapping(made, sent)
-            others = {key: item for key, item in made.items() if key not in members}
-            named = {key: item for key, item in made.items() if key in members}
-            return _others(others, sent, place, speller) | _named(named, sent, members, speller)
-    if is_dataclass(made):
-        return _attributes(made, sent, place, speller)
-    if hasattr(made, "get_secret_value"):
-        return as_data(made.get_secret_value(), sent, place, speller)
+    kind: type = type(made)
+    return _converter_for(kind)(made, sent, place, speller)
+
+
+@lru_cache(maxsize=1_024)
+def _converter_for(kind: type) -> Converter:
+    for kinds, convert in _CONVERTERS:
+        if issubclass(kind, kinds):
+            return convert
+    if is_dataclass(kind):
+        return _attributes
+    if hasattr(kind, "get_secret_value"):
+        return lambda made, *context: as_data(made.get_secret_value(), *context)
+    return _as_written
+
+
+def _number(made: float | Decimal, sent: Json, place: CorePlace, speller: Speller) -> Json:
+    """NaN has no order, and Pydantic too writes it as null."""
+    number = Decimal(exact(made))
+    return None if number.is_nan() else number
+
+
+def _as_written(made: Any, sent: Json, place: CorePlace, speller: Speller) -> Json:
     written = to_jsonable_python(made, serialize_unknown=True, bytes_mode="utf8")
-    return speller.text(made, as_data(written, None, place, speller), sent)
+    return speller.text(made, written, sent) if type(written) is str else as_data(written, None, place, speller)
+
+
+def _model(made: BaseModel, sent: Json, place: CorePlace, speller: Speller) -> Json:
+    named, extra = _attributes(made, sent, place, speller), made.model_extra
+    return _others(extra, sent, place, speller) | named if extra else named
+
+
+def _mapping(made: Mapping[Any, Any], sent: Json, place: CorePlace, speller: Speller) -> Json:
+    members = place.of_mapping(made, sent)
+    if not members:
+        return _others(made, sent, place, speller)
+    others = {key: item for key, item in made.items() if key not in members}
+    return _others(others, sent, place, speller) | _named(made.get, sent, members, speller)
 
 
 def _items(made: Collection[Any], sent: Json, place: CorePlace, speller: Speller) -> Json:
@@ -117,28 +131,24 @@ def _items(made: Collection[Any], sent: Json, place: CorePlace, speller: Speller
 
 
 def _attributes(made: Any, sent: Json, place: CorePlace, speller: Speller) -> dict[str, Json]:
-    members = place.of_instance(made)
-    return _named({name: getattr(made, name) for name in members if hasattr(made, name)}, sent, members, speller)
+    return _named(partial(getattr, made), sent, place.of_instance(made), speller)
 
 
-def _named(made: dict[str, Any], sent: Json, members: Members, speller: Speller) -> dict[str, Json]:
+def _named(read: Callable[[str, Any], Any], sent: Json, members: Members, speller: Speller) -> dict[str, Json]:
+    """`read` takes a member's name and a default."""
     sent = sent if isinstance(sent, dict) else {}
     data = {}
-    for name, item in made.items():
-        shown, place = members[name]
-        data[shown] = as_data(item, sent.get(shown, sent.get(name)), place, speller)
+    for name, (shown, place) in members.items():
+        if (item := read(name, _UNSET)) is not _UNSET:
+            data[shown] = as_data(item, sent[shown] if shown in sent else sent.get(name), place, speller)
     return data
 
 
 def _others(made: Mapping[Any, Any], sent: Json, place: CorePlace, speller: Speller) -> dict[str, Json]:
     """The members under keys that are data, and so can be respelt too."""
-    if not made:
-        return {}
     sent = sent if isinstance(sent, dict) else {}
-    texts = [_as_key(as_data(key, None, place, speller)) for key in made]
-    kept = set(texts)
-    new, lost = [text for text in texts if text not in sent], [text for text in sent if text not in kept]
-    sent_as = dict(zip(new, lost, strict=True)) if len(new) == len(lost) else {}
+    texts = [key if type(key) is str else _as_key(as_data(key, None, place, speller)) for key in made]
+    sent_as = _sent_as(texts, sent)
     data = {}
     for text, (key, item) in zip(texts, made.items(), strict=True):
         was = sent_as.get(text, text)
@@ -146,5 +156,27 @@ def _others(made: Mapping[Any, Any], sent: Json, place: CorePlace, speller: Spel
     return data
 
 
+def _sent_as(texts: list[str], sent: dict[str, Json]) -> dict[str, str]:
+    """For each key that the type changed, the key that was sent."""
+    kept = set(texts)
+    if kept == sent.keys():
+        return {}
+    new, lost = [text for text in texts if text not in sent], [text for text in sent if text not in kept]
+    return dict(zip(new, lost, strict=True)) if len(new) == len(lost) else {}
+
+
 def _as_key(data: Json) -> str:
     return str(data) if isinstance(data, (str, Decimal)) else to_json(data)
+
+
+_CONVERTERS: tuple[tuple[type | tuple[type, ...], Converter], ...] = (
+    (Enum, lambda made, *context: as_data(made.value, *context)),
+    (str, lambda made, sent, place, speller: made if made == sent else speller.text(made, made, sent)),
+    ((int, NoneType), lambda made, sent, place, speller: made),
+    ((float, Decimal), _number),
+    (RootModel, lambda made, *context: as_data(made.root, *context)),
+    ((list, tuple, set, frozenset, deque), _items),
+    (BaseModel, _model),
+    (Mapping, _mapping),
+)
+"""The first that fits a value's type converts it."""
