@@ -8,7 +8,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
-import yaml
+from ruamel.yaml import YAML
 
 from strictlab.cli import main
 from tests.builders import INTEGER, STRING, closed, mapping
@@ -258,7 +258,7 @@ def test_the_version_is_the_projects(capsys):
 
 
 def test_the_hook_picks_schemas_and_runs_on_them(check):
-    [hook] = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    [hook] = YAML().load(ROOT / ".pre-commit-hooks.yaml")
     names = ["a/schema.json", "order.schema.yml", "mcp_tools.json", "package.json", "devtools.json"]
     picked = [name for name in names if re.search(hook["files"], name)]
     assert (picked, hook["entry"]) == (names[:3], "strictlab check")

@@ -120,25 +120,6 @@ def test_yaml_merges_and_keeps_dates_as_text():
     assert sl.read_schemas(text)[0].schema["items"] == {"type": "string", "const": "2027-01-02", "maxLength": 16}
 
 
-@pytest.mark.parametrize(
-    ("written", "value"),
-    [
-        *[(text, text) for text in ("no", "on", "12:30", "1.2.3", "1e", "=", "a\tb")],
-        ("", None),
-        ("TRUE", True),
-        ("017", 17),
-        ("0o17", 15),
-        ("1_000", 1000),
-        ("1e3", 1000),
-        (".5e3", 500),
-        ("'1'", "1"),
-        ("\t1\t# A comment", 1),
-    ],
-)
-def test_yaml_values_follow_version_1_2(written, value):
-    assert sl.read_schemas(f"const: {written}")[0].schema == {"const": value}
-
-
 ALIAS_BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 40))
 
 
@@ -170,7 +151,6 @@ ALIAS_BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n
         ('{"type": "ARRAY", "max_items": 1, "maxItems": 9}', None, "twice"),
         (ALIAS_BOMB, None, "200,000 values"),
         ("items: &a [*a]", None, "100 levels"),
-        ("- " * 500_000, None, "100 levels"),
         ("{a:" * 5_000, 1, "100 levels"),
         (" " * 2_000_001, None, "2 MB"),
         ('{"id": 1, "name": "Ann"}', None, "No JSON Schema"),

@@ -340,3 +340,11 @@ def test_no_break_spaces_count_as_spaces_except_inside_text():
 def test_rules_must_be_text():
     with pytest.raises(sl.InputError, match="not dict"):
         sl.Contract({}, {"business": []})
+
+
+def test_a_rules_file_can_use_all_of_yamls_anchors():
+    rules = """
+example:
+  facts: {low: &policy.limit 1, high: &policy.limit 5, limit: *policy.limit}
+"""
+    assert sl.Contract({}, rules).rules.example["facts"]["limit"] == 5

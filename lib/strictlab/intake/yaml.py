@@ -1,69 +1,43 @@
 """YAML 1.2 as JSON data, with exact numbers and the span of each value."""
 
 import re
+import warnings
 from decimal import Decimal
 
-from yaml import MappingNode, MarkedYAMLError, Node, ScalarNode, SequenceNode, YAMLError, compose_all
-from yaml.composer import Composer
-from yaml.cyaml import CBaseLoader
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from strictlab import limits
 from strictlab.errors import InputError
 from strictlab.jsondata import pointers
-from strictlab.jsondata.spans import Span, line_and_column
+from strictlab.jsondata.spans import Span
 from strictlab.jsondata.values import Json, clip, show
 
-_TAG = "tag:yaml.org,2002:"
-_OWN_TAG = re.compile("![^!]")
-_PLAIN_SCALARS = {
-    "null": re.compile(r"(?:~|null|Null|NULL|)\Z"),
-    "bool": re.compile(r"(?:true|True|TRUE|false|False|FALSE)\Z"),
-    "int": re.compile(r"[-+]?(?:[0-9][0-9_]*|0b[01_]+|0o[0-7_]+|0x[0-9a-fA-F_]+)\Z"),
-    "float": re.compile(
-        r"(?:[-+]?(?:[0-9][0-9_]*+\.?|\.[0-9])[0-9_]*+(?:[eE][-+]?[0-9]+)?|[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))\Z"
-    ),
-    "merge": re.compile(r"<<\Z"),
-}
-"""What text without quotes stands for. PyYAML's own table is that of YAML 1.1, which reads `no` as false."""
-
-
-class _Loader(Composer, CBaseLoader):
-    """Parses with libyaml but builds the nodes in Python, since deep nesting would overflow the stack in C."""
-
-    def __init__(self, text: str) -> None:
-        CBaseLoader.__init__(self, text)
-        Composer.__init__(self)
-
-
-for _name, _pattern in _PLAIN_SCALARS.items():
-    _Loader.add_implicit_resolver(_TAG + _name, _pattern, None)
+_NULLS = ("", "~", "null", "Null", "NULL")
+_BOOLEANS = dict.fromkeys(["true", "yes", "y", "on"], True) | dict.fromkeys(["false", "no", "n", "off"], False)
 
 
 def read_yaml(text: str) -> tuple[Json, dict[str, Span]]:
     # Text copied from a web page has no-break spaces where YAML needs real ones.
     text = re.sub(r"(?m)^[ \xa0-]+(?:[\w$]+:\xa0)?|^[\w$]+:\xa0", lambda match: match[0].replace("\xa0", " "), text)
     try:
-        documents = list(compose_all(text, _Loader))
+        with warnings.catch_warnings(action="ignore"):
+            documents = list(YAML(typ="safe", pure=True).compose_all(text))
     except MarkedYAMLError as error:
-        raise _invalid(text, error) from None
-    except (YAMLError, ValueError) as error:
-        problem = str(error).partition("\n")[0]
-        raise InputError(f"This is not valid YAML: {clip(problem, 160)}.") from None
+        mark = error.problem_mark or error.context_mark
+        reason = f"This is not valid YAML: {clip(str(error.problem), 160)}."
+        remedy = "Indent with spaces, and put quotes around a value that holds a colon or starts with a quote."
+        raise InputError(reason, remedy, line=mark.line + 1, column=mark.column + 1) from None
+    except (YAMLError, ValueError, AssertionError) as error:
+        raise InputError(f"This is not valid YAML: {clip(str(error).partition(chr(10))[0], 160)}.") from None
     except RecursionError:
         raise InputError(limits.NESTING.breach) from None
-    documents = [each for each in documents if not _is_null(each)]
+    documents = [each for each in documents if not (str(each.tag).endswith(":null") and each.value in _NULLS)]
     if len(documents) > 1:
         raise InputError("A second YAML document starts here.", "Keep one.", line=documents[1].start_mark.line + 1)
     converter = _Converter(text)
     return converter.convert(documents[0], "", 1) if documents else None, converter.spans
-
-
-def _invalid(text: str, error: MarkedYAMLError) -> InputError:
-    problem = ", ".join(filter(None, [error.context, error.problem]))
-    remedy = "Indent with spaces, and put quotes around a value that holds a colon or starts with a quote."
-    # libyaml's own line for the end of a text is one past the last.
-    line, column = line_and_column(text, error.problem_mark.index if error.problem_mark else 0)
-    return InputError(f"This is not valid YAML: {clip(problem, 160)}.", remedy, line=line, column=column)
 
 
 class _Converter:
@@ -97,7 +71,7 @@ class _Converter:
     def _value(self, node: Node, pointer: str, depth: int) -> Json:
         self.size += 1 + (len(node.value) // 100 if isinstance(node, ScalarNode) else 0)
         limits.YAML_VALUES.enforce(self.size)
-        if _OWN_TAG.match(self.text, node.start_mark.index):
+        if re.match("![^!]", self.text[node.start_mark.index : node.start_mark.index + 2]):
             reason = "YAML takes a leading ! for a tag, and drops it."
             raise InputError(reason, "In a rule, write not.", line=node.start_mark.line + 1)
         if isinstance(node, ScalarNode):
@@ -128,26 +102,22 @@ class _Converter:
 
 
 def _is_merge(key: Node) -> bool:
-    return key.tag == _TAG + "merge"
-
-
-def _is_null(node: Node) -> bool:
-    return isinstance(node, ScalarNode) and node.tag == _TAG + "null" and bool(_PLAIN_SCALARS["null"].match(node.value))
+    return str(key.tag).endswith(":merge")
 
 
 def _scalar(node: ScalarNode) -> Json:
     text: str = node.value
     try:
-        match node.tag.removeprefix(_TAG):
-            case "null" if _is_null(node):
+        match str(node.tag).removeprefix("tag:yaml.org,2002:"):
+            case "null" if text in _NULLS:
                 return None
-            case "bool" if _PLAIN_SCALARS["bool"].match(text):
-                return text.lower() == "true"
+            case "bool" if text.lower() in _BOOLEANS:
+                return _BOOLEANS[text.lower()]
             case "int":
                 return int(text, 0 if text.lstrip("+-")[:2] in ("0x", "0o", "0b") else 10)
             case "float" if Decimal(text).is_finite():
                 return Decimal(text)
-            case "str" | "timestamp" | "merge":
+            case "str" | "timestamp" | "value" | "merge":
                 return text
     except (ValueError, ArithmeticError):
         pass
