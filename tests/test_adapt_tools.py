@@ -148,8 +148,8 @@ def test_what_is_no_tool_list_is_refused(tools):
 
 
 def test_each_tool_is_compiled_once_and_too_many_are_kept_but_flagged(monkeypatch):
-    calls, real = [], sharing.adapt_for
-    monkeypatch.setattr(sharing, "adapt_for", lambda *arguments: calls.append(1) or real(*arguments))
+    calls, real = [], sharing.vouch_for
+    monkeypatch.setattr(sharing, "vouch_for", lambda *arguments: calls.append(1) or real(*arguments))
     toolset = sl.adapt_tools(server(200), "openai")
     assert (len(calls), len(toolset.tools), "over the limit of 128" in toolset.refusal) == (200, 200, True)
 

@@ -77,14 +77,16 @@ class Adaptation:
 
     def trace(self, wire: Json, pointer: str) -> str:
         """From a pointer into the value that `wire` restores to, the pointer into `wire` itself."""
-        if self._codec is None or not self.needs_restore:
+        if self.restoring_codec is None:
             return pointer
-        return pointers.join(self._codec.trace(wire, pointers.split(pointer), Conversion(strict=True)))
+        return pointers.join(self.restoring_codec.trace(wire, pointers.split(pointer), Conversion(strict=True)))
 
     def restore(self, wire: Json) -> Json:
         """The value that a wire value stands for. It still has to pass the original schema."""
+        if self.restoring_codec is None:
+            return wire
         try:
-            return self._codec.restore(wire, Conversion(strict=True)) if self._codec and self.needs_restore else wire
+            return self.restoring_codec.restore(wire, Conversion(strict=True))
         except Misfit as misfit:
             raise InputError(misfit.reason, pointer=pointers.join(misfit.path)) from None
         except RecursionError:
@@ -103,16 +105,10 @@ class Adaptation:
 def adapt(schema: SchemaLike, target: str, tool: bool = False, keep_shape: bool = False) -> Adaptation:
     """With `keep_shape`, nothing is reshaped beyond null for an absent field, and each loss is listed."""
     table = target_named(target)
-    if table is not target_named(table.name):
-        return adapt_by(table, load(schema), tool, keep_shape)
-    return adapt_for(table, load(schema), tool, keep_shape)
-
-
-def adapt_for(table: Target, document: Document, tool: bool, keep_shape: bool) -> Adaptation:
-    """For a schema that is about to be sent, and so is checked once more."""
-    wire = adapt_by(table, document, tool, keep_shape)
-    if wire.changes:
-        _vouch_for(wire, table)
+    wire = adapt_by(table, load(schema), tool, keep_shape)
+    # An earlier edition is asked for to read stored answers, and nothing is sent.
+    if table is target_named(table.name):
+        vouch_for(wire, table)
     return wire
 
 
@@ -133,8 +129,7 @@ def adapt_by(table: Target, document: Document, tool: bool, keep_shape: bool = F
     root = Builder(shape, ledger, len(document.text)).build()
     graph = _finish(root, ledger)
     schema = Emitter(root, graph.edges, ledger).emit()
-    changes = narrowed + ledger.listed_changes()
-    changes += unmentioned_changes(document, table, ledger.mentioned, ledger.left_out)
+    changes = [*narrowed, *ledger.changes, *unmentioned_changes(document, table, ledger.mentioned, ledger.left_out)]
     if not changes:
         changes.append(Change(ChangeKind.KEPT, "", "The same schema, in the spelling that this target documents."))
     changes.sort(key=lambda change: _SERIOUSNESS[change.kind])
@@ -142,13 +137,14 @@ def adapt_by(table: Target, document: Document, tool: bool, keep_shape: bool = F
     return Adaptation(schema, tuple(changes), *settings, root.wire.needs_restore, root.wire, ledger.only_adds_nulls)
 
 
-def _vouch_for(wire: Adaptation, table: Target) -> None:
+def vouch_for(wire: Adaptation, table: Target) -> None:
     """A table can mind something that the compiler has no way round. What it is known to refuse is never handed out."""
+    if not wire.changes:
+        return
     for fault in faults(made_document(wire.schema), table, wire.tool):
         finding = from_fact(*fault, table)
         if finding.severity is Severity.ERROR:
-            reason = f"No form was found that avoids this: {finding.message}"
-            raise CannotAdapt(reason, finding.fix)
+            raise CannotAdapt(f"No form was found that avoids this: {finding.message}", finding.fix)
 
 
 def _finish(root: Link, ledger: Ledger) -> DepthFirst[Wire]:
@@ -156,7 +152,7 @@ def _finish(root: Link, ledger: Ledger) -> DepthFirst[Wire]:
     settle_presence([wire for wire in _breadth_first(root.wire) if isinstance(wire, ObjectWire)], ledger)
     if ledger.minds(Construct.REQUIRED_LOOP):
         open_loops(_breadth_first(root.wire), ledger)
-    graph = DepthFirst([root.wire], lambda wire: [link.wire for link in wire.links()])
+    graph = DepthFirst([root.wire], Wire.parts)
     for wire in graph.leading_to(wire for wire in graph.edges if wire.reshapes()):
         wire.needs_restore = True
     for wire in graph.finished:
@@ -168,8 +164,8 @@ def _finish(root: Link, ledger: Ledger) -> DepthFirst[Wire]:
 def _breadth_first(root: Wire) -> list[Wire]:
     order, seen = [root], {root}
     for wire in order:
-        for link in wire.links():
-            if link.wire not in seen:
-                seen.add(link.wire)
-                order.append(link.wire)
+        for part in wire.parts():
+            if part not in seen:
+                seen.add(part)
+                order.append(part)
     return order

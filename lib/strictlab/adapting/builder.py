@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from strictlab.adapting import containers
 from strictlab.adapting.changes import ChangeKind
-from strictlab.adapting.flattening import either, merge_constants
+from strictlab.adapting.flattening import ANY_VALUE, either, merge_constants
 from strictlab.adapting.ledger import Ledger
 from strictlab.adapting.literals import lower_literals
 from strictlab.codec.objects import ObjectWire
@@ -16,7 +16,7 @@ from strictlab.codec.unions import UnionWire
 from strictlab.codec.wires import ArrayWire, JsonText, Link, Origin, ScalarWire, Wire
 from strictlab.errors import CannotAdapt
 from strictlab.jsondata.values import KINDS, clip, to_json
-from strictlab.schema.outlines import kinds_of, outlines_of, overlapping_pairs
+from strictlab.schema.outlines import are_disjoint, kinds_of
 from strictlab.schema.phrases import a_type
 from strictlab.schema.shapes import Anything, Array, Literals, Object, Scalar, Shape, Union, Use, merge_words, reachable
 from strictlab.vendors.constructs import Budget, Construct
@@ -26,7 +26,7 @@ MAX_UNROLLED_SHAPES = 400
 MAX_COPIED_CHARACTERS = 60_000
 """With no references, copies of definitions may add this much, plus the schema's own size."""
 SMALL_COPY = 300
-MAX_INLINE_DEPTH = 26
+MAX_INLINE_DEPTH = 13
 _SCALARS = ("string", "number", "boolean", "null")
 
 
@@ -36,12 +36,15 @@ class _Place(NamedTuple):
     """How many times the path to here has gone round a recursion."""
     depth: int
 
+    @property
+    def is_root(self) -> bool:
+        return self.depth == 1
+
 
 class Builder:
     def __init__(self, root: Use, ledger: Ledger, source_size: int) -> None:
         self.root = root
         self.ledger = ledger
-        self.has_references = ledger.has_references
         self.memo: dict[Hashable, Wire] = {}
         self.unfilled: deque[tuple[containers.Unfilled, _Place]] = deque()
         self.room_for_copies = MAX_COPIED_CHARACTERS + source_size
@@ -74,11 +77,11 @@ class Builder:
             goes_back = place.parent in self.order and self.order.get(shape, -1) >= self.order[place.parent]
             loops = min(place.loops + goes_back, self.max_loops + 1)
         key = (shape, loops)
-        if key not in self.memo or not self.has_references:
+        if key not in self.memo or not self.ledger.has_references:
             parent = shape if shape in self.order else place.parent
             if key in self.memo and not isinstance(shape, (Object, Array)) and not self._has_room_to_copy(shape):
                 return Link(self._stand_in(shape), use.words)
-            wire = self._lower(shape, _Place(parent, loops, place.depth + 2))
+            wire = self._lower(shape, _Place(parent, loops, place.depth + 1))
             wire.origin = wire.origin or Origin(shape.node.pointer, tuple(shape.node.written))
             wire.name = shape.name or wire.name
             wire.words = merge_words(shape.words, wire.words)
@@ -94,12 +97,17 @@ class Builder:
         """For a large enum, description or union that has been written out often enough."""
         pointer, first = shape.node.pointer, f"the first {shape.name or 'such value'}"
         kinds = kinds_of(shape)
-        if isinstance(shape, Scalar) or (isinstance(shape, Literals) and kinds == ("string",)):
-            wire = ScalarWire(type=shape.type if isinstance(shape, Scalar) else "string")
-            self.ledger.describe(wire, getattr(shape, "pointer", pointer), f"The same rules hold as for {first}.")
-            return wire
+        if isinstance(shape, Scalar):
+            return self._same_rules(shape.type, pointer, first)
+        if isinstance(shape, Literals) and kinds == ("string",):
+            return self._same_rules("string", shape.pointer, first)
         self.ledger.reshape(pointer, "Later copies travel as JSON text in a string.", "this many copies")
         return _json_text(kinds, f"a value like {first}")
+
+    def _same_rules(self, name: str, pointer: str, first: str) -> Wire:
+        wire = ScalarWire(type=name)
+        self.ledger.describe(wire, pointer, f"The same rules hold as for {first}.")
+        return wire
 
     def _lower(self, shape: Shape, place: _Place) -> Wire:
         if isinstance(shape, (Object, Array)):
@@ -121,12 +129,11 @@ class Builder:
     def _union(self, shape: Union, place: _Place) -> Wire:
         options = shape.options
         typed = [use for use in options if not isinstance(use.shape, Anything) or use.shape.kinds == KINDS]
-        if typed and len(typed) < len(options) and (self.ledger.keep_shape or place.depth == 2):
+        if typed and len(typed) < len(options) and (self.ledger.keep_shape or place.is_root):
             # No caller wants a root that is "this object, or else any other JSON value".
             message = "It has no type, so it is sent as the type that its keywords imply."
-            self.ledger.note(
-                ChangeKind.LOST if self.ledger.keep_shape else ChangeKind.CLOSED, shape.node.pointer, message
-            )
+            kind = ChangeKind.LOST if self.ledger.keep_shape else ChangeKind.CLOSED
+            self.ledger.note(kind, shape.node.pointer, message)
             options = typed
         if len(options) == 1:
             return self._only_option(options[0], place)
@@ -134,7 +141,7 @@ class Builder:
         wire = either([self.link(place, use) for use in options])
         if isinstance(wire, UnionWire) and self.ledger.minds(Construct.UNION_OF_CONSTANTS):
             merge_constants(wire)
-        if shape.exclusive_at and overlapping_pairs([outlines_of(use.shape) for use in options]) == []:
+        if shape.exclusive_at and are_disjoint(options):
             self.ledger.note(ChangeKind.KEPT, shape.exclusive_at, "Written as anyOf: no value fits two branches.")
         elif shape.exclusive_at:
             self.ledger.describe(wire, shape.exclusive_at, "Must fit exactly one of the alternatives.")
@@ -143,7 +150,7 @@ class Builder:
     def _only_option(self, use: Use, place: _Place) -> Wire:
         """A wire of its own, since the union's words must not reach the option's other uses."""
         if use.shape in self.recursive or (use.shape, 0) in self.memo or use.shape.name:
-            return UnionWire(options=[self.link(place._replace(depth=place.depth - 2), use)])
+            return UnionWire(options=[self.link(place._replace(depth=place.depth - 1), use)])
         wire = self._lower(use.shape, place)
         wire.words = merge_words(merge_words(use.words, use.shape.words), wire.words)
         return wire
@@ -161,7 +168,7 @@ class Builder:
 
     def _any_value(self, kinds: tuple[str, ...]) -> Wire:
         if self.any_value is None:
-            self.any_value = UnionWire(name="JsonValue")
+            self.any_value = UnionWire(name=ANY_VALUE)
             self.any_value.options = [Link(wire) for wire in self._each_kind()]
         if kinds == KINDS:
             return UnionWire(options=[Link(self.any_value)])
@@ -176,12 +183,8 @@ class Builder:
         ]
 
     def _container(self, shape: Object | Array, place: _Place) -> Wire:
-        kind, pointer, ledger = (
-            "object" if isinstance(shape, Object) else "array",
-            shape.node.pointer,
-            self.ledger,
-        )
-        is_root = place.depth == 2
+        kind = "object" if isinstance(shape, Object) else "array"
+        pointer, ledger = shape.node.pointer, self.ledger
         for impossible in shape.impossible:
             ledger.left_out.add(impossible)
             ledger.note(ChangeKind.LOST, impossible, "No value fits here, so it is left out. Look for a contradiction.")
@@ -192,14 +195,14 @@ class Builder:
             ledger.apply_conditions(text, shape.conditions)
             return text
         if obstacle := self._obstacle(shape, place):
-            if is_root:
+            if place.is_root:
                 remedy = "Split the schema over several requests."
                 raise CannotAdapt(f"The root alone is past {obstacle}.", remedy, pointer=pointer)
             message = f"Past {obstacle}, this travels as JSON text in a string, which only you check."
             ledger.reshape(pointer, message, f"what lies past {obstacle}")
             return _json_text((kind,), _sketch(shape))
         if isinstance(shape, Object):
-            unfilled = containers.lower_object(shape, ledger, is_root=is_root)
+            unfilled = containers.lower_object(shape, ledger, is_root=place.is_root)
         else:
             unfilled = containers.lower_array(shape, ledger)
         self.unfilled.append((unfilled, place))
@@ -210,19 +213,24 @@ class Builder:
         label = self.ledger.target.label
         if place.loops > self.max_loops:
             return f"{self.max_loops} levels of recursion"
-        if not self.has_references:
+        if not self.ledger.has_references:
             if place.depth > MAX_INLINE_DEPTH:
                 return f"the depth that {label} allows"
             if ((shape, 0) in self.memo or (shape, 1) in self.memo) and not self._has_room_to_copy(shape):
                 return "a sensible size for copies of definitions"
-        if Budget.PROPERTIES in self.ledger.left:
-            names = list(shape.fields) if isinstance(shape, Object) else ["item_000"] * len(shape.prefix)
-            # Room for the keys that a reshaping adds, and for a definition's name.
-            spare = 3 * bool(shape.rest if isinstance(shape, Object) else shape.prefix)
-            length = sum(map(len, names)) + 10 * spare + len(shape.name or "") + 8
-            if not self.ledger.spend((Budget.PROPERTIES, len(names) + spare), (Budget.TEXT, length)):
-                return f"the number and length of names that {label} allows"
+        if Budget.PROPERTIES in self.ledger.left and not self.ledger.spend(*_cost_of_names(shape)):
+            return f"the number and length of names that {label} allows"
         return None
+
+
+def _cost_of_names(shape: Object | Array) -> list[tuple[Budget, int]]:
+    """With room for the keys that a reshaping adds, and for a definition's name."""
+    if isinstance(shape, Object):
+        names, spare = list(shape.fields), 3 if shape.rest else 0
+    else:
+        names, spare = ["item_000"] * len(shape.prefix), 3 if shape.prefix else 0
+    length = sum(map(len, names)) + 10 * spare + len(shape.name or "") + 8
+    return [(Budget.PROPERTIES, len(names) + spare), (Budget.TEXT, length)]
 
 
 def _takes_no_arguments(shape: Shape, edition: int) -> bool:

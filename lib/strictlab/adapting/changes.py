@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from strictlab.jsondata import pointers
-from strictlab.jsondata.values import Json, count, to_json
+from strictlab.jsondata.values import Json, count, kind_of_type, to_json
 from strictlab.schema.document import Document
-from strictlab.schema.keywords import APPLIES_TO, BOUNDS, CONDITIONS, DEFINITIONS, LOGIC, STANDARD, WORDS
+from strictlab.schema.keywords import ALL_CONDITIONS, APPLIES_TO, BOUNDS, DEFINITIONS, STANDARD, WORDS
 from strictlab.schema.nodes import Node
 from strictlab.schema.references import applied
 from strictlab.vendors.tables import Target
@@ -32,8 +32,8 @@ class Change:
 
 
 MAX_EXAMPLES_TEXT = 200
-_UNREAD = {*LOGIC, *DEFINITIONS, *CONDITIONS["array"], *CONDITIONS["object"]}
 _BOUNDS = {keyword for keywords in BOUNDS.values() for keyword in keywords}
+_ALWAYS_KEPT = frozenset("type properties required items enum anyOf".split())
 _REWRITTEN = {
     "allOf": "The members of allOf are merged.",
     "const": "const is written as an enum with one value.",
@@ -51,7 +51,7 @@ _REWRITTEN = {
 
 def applied_nodes(document: Document) -> list[Node]:
     """The subschemas that describe values outright, in order, leaving out those inside conditions."""
-    return applied(document.root, _UNREAD)
+    return applied(document.root, ALL_CONDITIONS)
 
 
 def unmentioned_changes(document: Document, target: Target, mentioned: set[str], lost: set[str]) -> list[Change]:
@@ -71,9 +71,6 @@ def unmentioned_changes(document: Document, target: Target, mentioned: set[str],
             if member not in document.reach.edges:
                 changes.append(Change(ChangeKind.REMOVED, member.pointer, "Nothing refers to this definition."))
     return changes
-
-
-_ALWAYS_KEPT = frozenset("type properties required items enum anyOf".split())
 
 
 def short_examples(examples: list[Json]) -> list[Json]:
@@ -107,7 +104,7 @@ def _fate(node: Node, keyword: str, target: Target, is_muted: bool) -> tuple[Cha
     if keyword in _REWRITTEN:
         return None if is_taken and keyword != "allOf" else (ChangeKind.KEPT, _REWRITTEN[keyword])
     if keyword in _BOUNDS:
-        kinds = {"number" if name == "integer" else name for name in node.types}
+        kinds = set(map(kind_of_type, node.types))
         if (kinds and APPLIES_TO[keyword] not in kinds) or node.written[keyword] is False:
             return ChangeKind.REMOVED, f"{keyword} has no effect here."
         return None if is_taken else (ChangeKind.KEPT, f"{keyword} follows from the other keywords here.")

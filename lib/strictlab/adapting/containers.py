@@ -8,8 +8,8 @@ from strictlab.adapting.changes import ChangeKind
 from strictlab.adapting.ledger import Ledger
 from strictlab.adapting.names import Names, without_quotes
 from strictlab.codec.objects import Member, ObjectWire, Presence
-from strictlab.codec.reshapes import MORE_ITEMS, Entries, Positions
-from strictlab.codec.wires import ArrayWire, Conversion, Link, LiteralsWire, ScalarWire, Wire
+from strictlab.codec.reshapes import MORE_ITEMS, Entries, Placeholder, Positions
+from strictlab.codec.wires import ArrayWire, Link, ScalarWire, Wire
 from strictlab.jsondata.values import KINDS, show, to_json
 from strictlab.lint.detectors import QUOTE_OR_BREAK
 from strictlab.schema.bounds import size_range
@@ -43,30 +43,34 @@ def lower_object(shape: Object, ledger: Ledger, *, is_root: bool) -> Unfilled:
     if shape.rest and not shape.fields and not has_maps:
         entries = Entries()
         return Unfilled(entries, lambda link_to: _fill_entries(entries, shape, ledger, link_to))
-    record = ObjectWire()
+    wire = ObjectWire()
 
     def fill(link_to: LinkTo) -> None:
-        _fill_members(record, shape, ledger, link_to, is_root=is_root)
+        _fill_members(wire, shape, ledger, link_to, is_root=is_root)
         conditions = shape.conditions
         if has_maps:
-            _keep_other_keys(record, shape, ledger, link_to)
+            _keep_other_keys(wire, shape, ledger, link_to)
         elif ledger.target.edition > 1 and _names_every_key(shape):
-            conditions = [each for each in conditions if each.keyword != "propertyNames"]
+            conditions = _conditions_beyond_keys(shape)
         elif shape.rest and ledger.keep_shape:
             ledger.note(ChangeKind.LOST, shape.rest.pointer, "Keys other than the named ones cannot be sent.")
         elif shape.rest:
             key, others = Names(shape.fields).claim(OTHER_KEYS), Entries()
             _fill_entries(others, shape, ledger, link_to)
-            record.members.append(Member(None, key, Link(others), Presence.NEVER, shape.rest.pointer))
+            wire.members.append(Member(None, key, Link(others), Presence.NEVER, shape.rest.pointer))
         elif shape.is_open:
             ledger.note(ChangeKind.CLOSED, shape.node.pointer, "Keys other than the named ones cannot be sent.")
         empty = Construct.NO_PARAMETERS if is_root and ledger.tool else Construct.EMPTY_OBJECT
-        if not record.members and ledger.minds(empty):
-            _add_placeholder(record, shape, ledger)
-        ledger.apply_bounds(record, shape.bounds)
-        ledger.apply_conditions(record, conditions)
+        if not wire.members and ledger.minds(empty):
+            _add_placeholder(wire, shape, ledger)
+        ledger.apply_bounds(wire, shape.bounds)
+        ledger.apply_conditions(wire, conditions)
 
-    return Unfilled(record, fill)
+    return Unfilled(wire, fill)
+
+
+def _conditions_beyond_keys(shape: Object) -> list[Constraint]:
+    return [each for each in shape.conditions if each.keyword != "propertyNames"]
 
 
 def _names_every_key(shape: Object) -> bool:
@@ -75,7 +79,7 @@ def _names_every_key(shape: Object) -> bool:
     return isinstance(keys, Literals) and set(keys.values) == shape.fields.keys()
 
 
-def _fill_members(record: ObjectWire, shape: Object, ledger: Ledger, link_to: LinkTo, *, is_root: bool) -> None:
+def _fill_members(wire: ObjectWire, shape: Object, ledger: Ledger, link_to: LinkTo, *, is_root: bool) -> None:
     keys = Names(shape.fields)
     key_rule = ledger.target.tool_key if is_root and ledger.tool else None
     minds_quotes = ledger.minds(Construct.QUOTE_IN_KEY)
@@ -95,16 +99,16 @@ def _fill_members(record: ObjectWire, shape: Object, ledger: Ledger, link_to: Li
         # A condition such as dependentRequired can tell absent from null, whatever the default is.
         if not required and not shape.conditions and not shape.bounds:
             member.null_means_absent = merge_words(use.words, use.shape.words).get("default", 0) is None
-        record.members.append(member)
+        wire.members.append(member)
 
 
-def _keep_other_keys(record: ObjectWire, shape: Object, ledger: Ledger, link_to: LinkTo) -> None:
-    record.others = link_to(shape.rest) if shape.rest and not _is_any(shape.rest) else bool(shape.rest or shape.is_open)
+def _keep_other_keys(wire: ObjectWire, shape: Object, ledger: Ledger, link_to: LinkTo) -> None:
+    wire.others = link_to(shape.rest) if shape.rest and not _is_any(shape.rest) else bool(shape.rest or shape.is_open)
     if not shape.keys:
         return
     for bound in shape.keys.shape.bounds:
         if "/patternProperties/" in bound.pointer:
-            ledger.describe(record, bound.pointer, f"Other keys must match the pattern {bound.value}.")
+            ledger.describe(wire, bound.pointer, f"Other keys must match the pattern {bound.value}.")
 
 
 def _fill_entries(entries: Entries, shape: Object, ledger: Ledger, link_to: LinkTo) -> None:
@@ -120,25 +124,14 @@ def _fill_entries(entries: Entries, shape: Object, ledger: Ledger, link_to: Link
     if not shape.fields:
         counts = [bound._replace(keyword=_AS_ITEM_COUNT[bound.keyword]) for bound in shape.bounds]
         ledger.apply_bounds(entries, counts)
-        is_kept = bool(shape.keys)
-        ledger.apply_conditions(entries, [c for c in shape.conditions if c.keyword != "propertyNames" or not is_kept])
+        ledger.apply_conditions(entries, _conditions_beyond_keys(shape) if shape.keys else shape.conditions)
 
 
-class Placeholder(LiteralsWire):
-    """The one property of an object that has none, for a target that insists on one."""
-
-    def reshapes(self) -> bool:
-        return True
-
-    def encode(self, value: object, run: Conversion) -> object:
-        return ObjectWire().encode(value, run) or self.spellings[0]
-
-
-def _add_placeholder(record: ObjectWire, shape: Object, ledger: Ledger) -> None:
+def _add_placeholder(wire: ObjectWire, shape: Object, ledger: Ledger) -> None:
     message = "The object has no properties, so it travels with a placeholder."
     ledger.reshape(shape.node.pointer, message, "an object with no properties")
     placeholder = Placeholder(type="string", values=[{}], spellings=["none"])
-    record.members.append(Member(None, "properties", Link(placeholder), Presence.NEVER, shape.node.pointer))
+    wire.members.append(Member(None, "properties", Link(placeholder), Presence.NEVER, shape.node.pointer))
 
 
 def lower_array(shape: Array, ledger: Ledger) -> Unfilled:
@@ -167,17 +160,17 @@ def lower_array(shape: Array, ledger: Ledger) -> Unfilled:
     return Unfilled(items, fill)
 
 
-def _fill_positions(record: Positions, shape: Array, ledger: Ledger, link_to: LinkTo) -> None:
+def _fill_positions(wire: Positions, shape: Array, ledger: Ledger, link_to: LinkTo) -> None:
     ledger.reshape(shape.node.pointer, "The tuple travels as an object with a key for each position.", "a tuple")
     length, fewest = len(shape.prefix), size_range(shape, "Items")[0]
     for index, use in enumerate(shape.prefix):
         key, presence = f"item_{index + 1}", Presence.NEVER if index < fewest else Presence.OMITTED
-        record.members.append(Member(key, key, link_to(use), presence, use.pointer))
-    record.say("A tuple: fill its positions in order.")
+        wire.members.append(Member(key, key, link_to(use), presence, use.pointer))
+    wire.say("A tuple: fill its positions in order.")
     counts = [bound for bound in shape.bounds if bound.keyword != "uniqueItems"]
     if shape.tail:
         more = ArrayWire(tail=link_to(shape.tail))
         ledger.apply_bounds(more, [each._replace(value=each.value - length) for each in counts if each.value > length])
-        record.members.append(Member(MORE_ITEMS, MORE_ITEMS, Link(more), Presence.NEVER, shape.tail.pointer))
-    ledger.apply_bounds(record, [bound for bound in shape.bounds if bound not in counts])
-    ledger.apply_conditions(record, shape.conditions)
+        wire.members.append(Member(MORE_ITEMS, MORE_ITEMS, Link(more), Presence.NEVER, shape.tail.pointer))
+    ledger.apply_bounds(wire, [bound for bound in shape.bounds if bound not in counts])
+    ledger.apply_conditions(wire, shape.conditions)

@@ -26,7 +26,6 @@ class Emitter:
     def __init__(self, root: Link, edges: Mapping[Wire, list[Wire]], ledger: Ledger) -> None:
         self.root = root
         self.ledger = ledger
-        self.has_references = ledger.has_references
         self.is_openapi = ledger.target.is_openapi
         self.max_objects = ledger.left.get(Budget.OBJECT_DEPTH, MAX_INLINE_LEVELS)
         self.uses = Counter(target for targets in edges.values() for target in targets)
@@ -55,13 +54,14 @@ class Emitter:
 
     def _is_defined(self, link: Link, objects: int, levels: int) -> bool:
         wire = link.wire
-        if not self.has_references:
+        if not self.ledger.has_references:
             return False
         if wire in self.addresses:
             return True
         if isinstance(wire, ScalarWire) or (isinstance(wire, LiteralsWire) and wire.as_const):
             if not wire.name and self.uses[wire] > 1:
-                return len(to_json([wire.words, wire.keywords, getattr(wire, "values", 0)])) > SMALL_ENOUGH_TO_COPY
+                values = wire.values if isinstance(wire, LiteralsWire) else 0
+                return len(to_json([wire.words, wire.keywords, values])) > SMALL_ENOUGH_TO_COPY
         elif levels >= MAX_INLINE_LEVELS or (objects >= self.max_objects and isinstance(wire, ObjectWire)):
             return True
         return self.uses[wire] > 1 or (wire.name is not None and not link.words)
@@ -76,49 +76,49 @@ class Emitter:
     def _inline(self, wire: Wire, outer: Words, objects: int, levels: int) -> Emitted:
         words = merge_words(outer, wire.words)
         if isinstance(wire, UnionWire):
-            return _in_source_order(self._either(wire, words, objects, levels), wire)
+            return _in_source_order(self._union(wire, words, objects, levels), wire)
         if isinstance(wire, ObjectWire):
-            name, body = "object", self._record(wire, objects + 1, levels)
+            name, body = "object", self._object(wire, objects + 1, levels)
         elif isinstance(wire, ArrayWire):
-            name, body = "array", self._items(wire, objects, levels)
+            name, body = "array", self._array(wire, objects, levels)
         elif isinstance(wire, LiteralsWire):
-            name, body = (
-                wire.type,
-                {"const": wire.spellings[0]} if wire.as_const else {"enum": list(wire.spellings)},
-            )
+            name = wire.type
+            body = {"const": wire.spellings[0]} if wire.as_const else {"enum": list(wire.spellings)}
+        elif isinstance(wire, ScalarWire):
+            name, body = wire.type, {}
         else:
-            name, body = wire.type if isinstance(wire, ScalarWire) else "string", {}
+            name, body = "string", {}
         written = self._written(words, keeps_default=not wire.needs_restore) if words else words
         schema = {"type": name.upper() if self.is_openapi else name, **written, **body, **wire.keywords}
         return _in_source_order(schema, wire)
 
-    def _record(self, record: ObjectWire, objects: int, levels: int) -> Emitted:
-        members = record.members
+    def _object(self, wire: ObjectWire, objects: int, levels: int) -> Emitted:
+        members = wire.members
         body: Emitted = {}
-        if members or not record.others:
+        if members or not wire.others:
             body["properties"] = {member.key: self._link(member.link, objects, levels) for member in members}
         required = [member.key for member in members if member.is_required]
         if required or self.ledger.minds(Construct.MISSING_OBJECT_KEYWORD):
             body["required"] = required
-        if isinstance(record.others, Link):
-            body["additionalProperties"] = self._link(record.others, objects, levels)
-        elif self.ledger.takes("additionalProperties") and not (record.others and members):
-            body["additionalProperties"] = record.others
+        if isinstance(wire.others, Link):
+            body["additionalProperties"] = self._link(wire.others, objects, levels)
+        elif self.ledger.takes("additionalProperties") and not (wire.others and members):
+            body["additionalProperties"] = wire.others
         if self.ledger.minds(Construct.KEYS_REORDERED):
             keys = [member.key for member in members]
             if keys != sorted(required) + sorted(set(keys) - set(required)):
                 body["propertyOrdering"] = keys
         return body
 
-    def _items(self, items: ArrayWire, objects: int, levels: int) -> Emitted:
+    def _array(self, wire: ArrayWire, objects: int, levels: int) -> Emitted:
         body: Emitted = {}
-        if items.prefix:
-            body["prefixItems"] = [self._link(link, objects, levels) for link in items.prefix]
-        if items.tail:
-            body["items"] = self._link(items.tail, objects, levels)
+        if wire.prefix:
+            body["prefixItems"] = [self._link(link, objects, levels) for link in wire.prefix]
+        if wire.tail:
+            body["items"] = self._link(wire.tail, objects, levels)
         return body
 
-    def _either(self, union: UnionWire, words: Words, objects: int, levels: int) -> Emitted:
+    def _union(self, union: UnionWire, words: Words, objects: int, levels: int) -> Emitted:
         options, words = self._flat_options(union, words, objects, levels)
         others = [link for link in options if not is_null(link.wire)] or options[:1]
         is_nullable = len(others) < len(options)
@@ -127,7 +127,8 @@ class Emitter:
             # Nothing may stand beside anyOf here, so the first branch carries the words and the null.
             first, *rest = others
             head = self._link(Link(first.wire, merge_words(words, first.words)), objects, levels)
-            head |= {"nullable": True} if is_nullable else {}
+            if is_nullable:
+                head["nullable"] = True
             return {"anyOf": [head, *(self._link(link, objects, levels) for link in rest)]} if rest else head
         if len(options) == 1:
             return self._link(Link(options[0].wire, merge_words(words, options[0].words)), objects, levels)
@@ -157,11 +158,10 @@ class Emitter:
         """Examples, and a default that would be in the wrong shape, are told in the description."""
         written = dict(words)
         sentences = []
-        if (
-            not (keeps_default and self.ledger.takes("default"))
-            and (default := written.pop("default", None)) is not None
-        ):
-            sentences.append(f"Default: {to_json(default)}.")
+        if not (keeps_default and self.ledger.takes("default")):
+            default = written.pop("default", None)
+            if default is not None:
+                sentences.append(f"Default: {to_json(default)}.")
         if not self.ledger.takes("examples") and (examples := short_examples(written.pop("examples", []))):
             sentences.append(f"Examples: {to_json(examples)}.")
         if sentences:

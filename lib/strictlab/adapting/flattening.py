@@ -9,6 +9,9 @@ from strictlab.codec.wires import JsonText, Link, LiteralsWire, ScalarWire, Wire
 from strictlab.jsondata.values import KINDS, identity
 from strictlab.schema.shapes import merge_words
 
+ANY_VALUE = "JsonValue"
+"""The name of the union of all JSON types, which stays whole so that it is defined once."""
+
 
 def either(links: list[Link]) -> Wire:
     """A flat union, except that a nullable union stays nested so that it can be shared."""
@@ -34,7 +37,7 @@ def either(links: list[Link]) -> Wire:
 
 
 def _flatten(link: Link) -> list[Link]:
-    if not isinstance(link.wire, UnionWire) or link.wire.name == "JsonValue":
+    if not isinstance(link.wire, UnionWire) or link.wire.name == ANY_VALUE:
         return [link]
     first, *rest = [each for option in link.wire.options for each in _flatten(option)]
     return [Link(first.wire, merge_words(merge_words(link.words, link.wire.words), first.words)), *rest]

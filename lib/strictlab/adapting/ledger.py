@@ -7,17 +7,15 @@ from strictlab.adapting.changes import Change, ChangeKind
 from strictlab.adapting.quoting import Quoter
 from strictlab.codec.wires import Wire
 from strictlab.errors import CannotAdapt
-from strictlab.jsondata.values import Json, clip
+from strictlab.jsondata.values import clip
 from strictlab.lint.patterns import features_of
 from strictlab.schema.bounds import whole_bound
 from strictlab.schema.document import Document
+from strictlab.schema.keywords import INCLUSIVE
 from strictlab.schema.phrases import requirement
 from strictlab.schema.shapes import Constraint
 from strictlab.vendors.constructs import Budget, Construct
 from strictlab.vendors.tables import Target
-
-_INCLUSIVE = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
-_ONE_CONDITION = ("if", "then", "else")
 
 
 class Ledger:
@@ -25,20 +23,26 @@ class Ledger:
         self.target = target
         self.tool = tool
         self.keep_shape = keep_shape
-        self.document = document
-        self.takes = target.safe_keywords.__contains__
+        self._document = document
         self.has_references = self.takes("$ref") and self.takes("$defs")
-        minded = set(target.faults(tool))
-        self.minds = (minded if self.has_references else minded | {Construct.RECURSION}).__contains__
+        self._minded = set(target.faults(tool))
+        if not self.has_references:
+            self._minded.add(Construct.RECURSION)
         self.left = {budget: ceiling.maximum for budget, ceiling in target.budgets.items()}
-        self.changes: dict[tuple[ChangeKind, str, str], None] = {}
+        self.changes: dict[Change, None] = {}
         self.mentioned: set[str] = set()
         self.left_out: set[str] = set()
         self.only_adds_nulls = True
 
     @cached_property
     def _quoter(self) -> Quoter:
-        return Quoter(self.document)
+        return Quoter(self._document)
+
+    def takes(self, keyword: str) -> bool:
+        return keyword in self.target.safe_keywords
+
+    def minds(self, construct: Construct | None) -> bool:
+        return construct in self._minded
 
     def spend(self, *costs: tuple[Budget, float]) -> bool:
         """Take all of the costs from their budgets, or none if one does not fit."""
@@ -50,7 +54,7 @@ class Ledger:
         return True
 
     def note(self, kind: ChangeKind, pointer: str, message: str) -> None:
-        self.changes[kind, pointer, message] = None
+        self.changes[Change(kind, pointer, message)] = None
         self.mentioned.add(pointer)
         if kind is ChangeKind.RESHAPED:
             self.only_adds_nulls = False
@@ -58,7 +62,7 @@ class Ledger:
     def note_null_for_absent(self, pointer: str) -> None:
         """The one reshaping that is easy to undo by hand."""
         message = "Optional becomes required and nullable; null restores to absent."
-        self.changes[ChangeKind.RESHAPED, pointer, message] = None
+        self.changes[Change(ChangeKind.RESHAPED, pointer, message)] = None
         self.mentioned.add(pointer)
 
     def reshape(self, pointer: str, message: str, otherwise: str) -> None:
@@ -71,9 +75,6 @@ class Ledger:
             )
         self.note(ChangeKind.RESHAPED, pointer, message)
 
-    def listed_changes(self) -> list[Change]:
-        return [Change(*change) for change in self.changes]
-
     def describe(self, wire: Wire, pointer: str, sentence: str) -> None:
         """A constraint that the target cannot enforce is at least told to the model."""
         wire.say(sentence)
@@ -85,18 +86,22 @@ class Ledger:
             if self._enforces(bound) and bound.keyword not in wire.keywords:
                 wire.keywords[bound.keyword] = bound.value
                 self.mentioned.add(bound.pointer)
-                continue
-            if bound.keyword in _INCLUSIVE and self.takes(inclusive := _INCLUSIVE[bound.keyword]):
-                is_exact = whole and abs(bound.value) < 1e300
-                value = whole_bound(bound).value if is_exact else bound.value
-                tighter = max if inclusive == "minimum" else min
-                earlier: Json = wire.keywords.get(inclusive, value)
-                wire.keywords[inclusive] = tighter(value, earlier)
-                if is_exact:
-                    self.note(ChangeKind.KEPT, bound.pointer, f"Written as {inclusive} {value}.")
-                    continue
-            elif bound.keyword == "minItems" and self.takes("minItems"):
-                wire.keywords.setdefault("minItems", 1)
+            elif bound.keyword in INCLUSIVE and self.takes(INCLUSIVE[bound.keyword]):
+                self._apply_as_inclusive(wire, bound, whole=whole)
+            else:
+                if bound.keyword == "minItems" and self.takes("minItems"):
+                    wire.keywords.setdefault("minItems", 1)
+                self.describe_bound(wire, bound)
+
+    def _apply_as_inclusive(self, wire: Wire, bound: Constraint, *, whole: bool) -> None:
+        keyword = INCLUSIVE[bound.keyword]
+        is_exact = whole and abs(bound.value) < 1e300
+        value = whole_bound(bound).value if is_exact else bound.value
+        tighter = max if keyword == "minimum" else min
+        wire.keywords[keyword] = tighter(value, wire.keywords[keyword]) if keyword in wire.keywords else value
+        if is_exact:
+            self.note(ChangeKind.KEPT, bound.pointer, f"Written as {keyword} {value}.")
+        else:
             self.describe_bound(wire, bound)
 
     def describe_bound(self, wire: Wire, bound: Constraint) -> None:
@@ -121,7 +126,7 @@ class Ledger:
             text = self._quoter.quote(keyword, value)
             if keyword == "keyPattern":
                 self.describe(wire, pointer, f"Keys can match the pattern {value}.")
-            elif keyword in _ONE_CONDITION:
+            elif keyword in ("if", "then", "else"):
                 self.describe(wire, pointer, f"{keyword.capitalize()}: {text}.")
             else:
                 self.describe(wire, pointer, f"Must satisfy {keyword}: {text}.")

@@ -37,6 +37,6 @@ def _containers(link: Link) -> list[Wire]:
     """What a link can lead to, through any unions that do not offer null."""
     if not isinstance(link.wire, UnionWire):
         return [link.wire]
-    if any(is_null(option.wire) for option in link.wire.options):
+    if any(map(is_null, link.wire.parts())):
         return []
     return [wire for option in link.wire.options for wire in _containers(option)]

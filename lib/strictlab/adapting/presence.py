@@ -99,11 +99,8 @@ def _settle_optional(member: Member, purse: _Purse, can_omit: bool) -> None:
         ledger.note(ChangeKind.KEPT, pointer, "Required on the wire: its default is null, so null stands for absent.")
     elif can_omit and member.null_means_absent and (plain := _without_null(link)) and purse.spend(_OPTIONAL):
         member.presence, member.link = Presence.OMITTED_WHEN_NULL, plain
-        ledger.note(
-            ChangeKind.KEPT,
-            pointer,
-            "Not nullable on the wire: its default is null, so absent stands for null.",
-        )
+        message = "Not nullable on the wire: its default is null, so absent stands for null."
+        ledger.note(ChangeKind.KEPT, pointer, message)
     elif can_omit and purse.spend(_OPTIONAL, _UNION):
         return
     elif ledger.keep_shape and nullable and purse.spend(_UNION):

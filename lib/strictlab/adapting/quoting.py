@@ -13,6 +13,7 @@ class Quoter:
     """Gives the logic alone: no words, and each reference written out, since its definition is not sent."""
 
     def __init__(self, document: Document) -> None:
+        self._room = MAX_REFERENCES
         self.definitions = {
             node.keywords[key]: node.ref.keywords or node.ref.boolean is not False
             for node in document.nodes.values()

@@ -17,7 +17,9 @@ def tag_lookalikes(union: UnionWire, ledger: Ledger) -> None:
     options = union.options
     outlines = [link.wire.outlines() for link in options]
     pairs = overlapping_pairs(outlines)
-    tagged = set[int]() if pairs is not None else {i for i, each in enumerate(outlines) if each[0].kind != "null"}
+    tagged: set[int] = set()
+    if pairs is None:
+        tagged = {index for index, each in enumerate(outlines) if each[0].kind != "null"}
     for first, second in pairs or ():
         if first not in tagged and (options[first].wire.needs_restore or options[second].wire.needs_restore):
             tagged.add(second)

@@ -39,9 +39,9 @@ class Member:
         return self.presence not in (Presence.OMITTED, Presence.OMITTED_WHEN_NULL)
 
     def stands_for_absence(self, wire: Json) -> bool:
-        return (self.presence is Presence.NULL and wire is None) or (
-            self.presence is Presence.EMPTY_LIST and wire == []
-        )
+        if self.presence is Presence.NULL:
+            return wire is None
+        return self.presence is Presence.EMPTY_LIST and wire == []
 
 
 @dataclass(eq=False, kw_only=True)
@@ -55,8 +55,8 @@ class ObjectWire(Wire):
         return {member.key: member for member in self.members}
 
     @cached_property
-    def _names(self) -> set[str | None]:
-        return {member.name for member in self.members}
+    def _by_name(self) -> dict[str | None, Member]:
+        return {member.name: member for member in self.members}
 
     def links(self) -> list[Link]:
         found = [member.link for member in self.members]
@@ -73,8 +73,8 @@ class ObjectWire(Wire):
     def encode(self, value: Json, run: Conversion) -> Json:
         if not isinstance(value, dict):
             return misfit_or(value, run, "Expected an object.")
-        unnamed = {key: item for key, item in value.items() if key not in self._names}
-        if run.strict and unnamed and not self.others and None not in self._names:
+        unnamed = {key: item for key, item in value.items() if key not in self._by_name}
+        if run.strict and unnamed and not self.others and None not in self._by_name:
             raise Misfit("The wire schema has no place for this key.", next(iter(unnamed)))
         wire: dict[str, Json] = {}
         for member in self.members:
@@ -84,12 +84,12 @@ class ObjectWire(Wire):
                 if value[member.name] is not None or member.presence is not Presence.OMITTED_WHEN_NULL:
                     wire[member.key] = inside(member.name, _encode_member, member, value[member.name], run)
             elif member.presence is Presence.NEVER:
-                misfit_or(None, run, f"The key {show(member.name)} is missing.")
+                if run.strict:
+                    raise Misfit(f"The key {show(member.name)} is missing.")
             elif member.is_required:
                 wire[member.key] = [] if member.presence is Presence.EMPTY_LIST else None
         for key, item in unnamed.items():
-            is_described = isinstance(self.others, Link)
-            wire[key] = inside(key, run.encode, self.links()[-1], item) if is_described else item
+            wire[key] = inside(key, run.encode, self.others, item) if isinstance(self.others, Link) else item
         return wire
 
     def restore(self, wire: Json, run: Conversion) -> Json:
@@ -115,14 +115,13 @@ class ObjectWire(Wire):
         if not path:
             return path
         name, *rest = path
-        by_name = {member.name: member for member in self.members}
-        if member := by_name.get(name):
+        if member := self._by_name.get(name):
             if member.key not in wire or member.stands_for_absence(wire[member.key]):
                 return [member.key]
             return [member.key, *member.link.trace(wire[member.key], rest, run)]
         if name in wire and name not in self._by_key:
             return [name, *self.others.trace(wire[name], rest, run)] if isinstance(self.others, Link) else path
-        holder = by_name.get(None)
+        holder = self._by_name.get(None)
         if holder and holder.key in wire and not holder.stands_for_absence(wire[holder.key]):
             return [holder.key, *holder.link.trace(wire[holder.key], path, run)]
         return path
@@ -137,7 +136,7 @@ def _encode_member(member: Member, value: Json, run: Conversion) -> Json:
 
 
 def _listed_values(wire: Wire) -> frozenset[Hashable] | None:
-    wires = [link.wire for link in wire.options] if isinstance(wire, UnionWire) else [wire]
+    wires = wire.parts() if isinstance(wire, UnionWire) else [wire]
     # An aliased branch may yet be tagged, which would change what travels.
     if all(
         is_null(each) or (isinstance(each, LiteralsWire) and (each is wire or not each.reshapes())) for each in wires

@@ -1,9 +1,10 @@
 """Wires that carry a value in another container: maps as lists, tuples as objects, boxes and tags."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from strictlab.codec.objects import Member, ObjectWire, Presence
-from strictlab.codec.wires import ArrayWire, Conversion, Link, Misfit, inside, misfit_or
+from strictlab.codec.wires import ArrayWire, Conversion, Link, LiteralsWire, Misfit, inside, misfit_or
 from strictlab.jsondata.values import Json, kind_of
 
 MORE_ITEMS = "more_items"
@@ -50,14 +51,14 @@ class Positions(ObjectWire):
     def reshapes(self) -> bool:
         return True
 
-    @property
-    def _positions(self) -> list[str]:
+    @cached_property
+    def positions(self) -> list[str]:
         return [member.key for member in self.members if member.key != MORE_ITEMS]
 
     def encode(self, value: Json, run: Conversion) -> Json:
         if kind_of(value) != "array":
             return misfit_or(value, run, "Expected an array.")
-        keys = self._positions
+        keys = self.positions
         record = dict(zip(keys, value, strict=False))
         if len(value) > len(keys) or len(self.members) > len(keys):
             record[MORE_ITEMS] = value[len(keys) :]
@@ -68,19 +69,20 @@ class Positions(ObjectWire):
             raise
 
     def restore(self, wire: Json, run: Conversion) -> Json:
-        record, keys = super().restore(wire, run), self._positions
+        record, keys = super().restore(wire, run), self.positions
         more = record.pop(MORE_ITEMS, [])
         if record.keys() - keys or not isinstance(more, list):
             raise Misfit("Expected only the positions of the tuple.")
-        for key in keys if more else keys[: len(record)]:
+        filled = keys if more else keys[: len(record)]
+        for key in filled:
             if key not in record:
                 raise Misfit("This position is empty, but a later one is not.", key)
-        return [*(record[key] for key in keys[: len(record)]), *more]
+        return [*(record[key] for key in filled), *more]
 
     def trace(self, wire: Json, path: list[str], run: Conversion) -> list[str]:
         if not path or not path[0].isdecimal():
             return path
-        index, keys = int(path[0]), self._positions
+        index, keys = int(path[0]), self.positions
         place = [keys[index]] if index < len(keys) else [MORE_ITEMS, str(index - len(keys))]
         return super().trace(wire, [*place, *path[1:]], run)
 
@@ -126,3 +128,13 @@ class Wrapped(ObjectWire):
 
     def trace(self, wire: Json, path: list[str], run: Conversion) -> list[str]:
         return super().trace(wire, [self.members[0].key, *path], run)
+
+
+class Placeholder(LiteralsWire):
+    """The one property of an object that has none, for a target that insists on one."""
+
+    def reshapes(self) -> bool:
+        return True
+
+    def encode(self, value: Json, run: Conversion) -> Json:
+        return ObjectWire().encode(value, run) or self.spellings[0]

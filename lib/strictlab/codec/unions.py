@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from strictlab.codec.wires import Conversion, Link, Misfit, Wire, is_null
-from strictlab.jsondata.values import Json, identity, kind_of
+from strictlab.jsondata.values import Json, identity
 from strictlab.schema.outlines import Outline
 
 
@@ -20,7 +20,7 @@ class UnionWire(Wire):
         return self.options
 
     def outlines(self) -> list[Outline]:
-        return [outline for link in self.options for outline in link.wire.outlines()]
+        return [outline for wire in self.parts() for outline in wire.outlines()]
 
     def encode(self, value: Json, run: Conversion) -> Json:
         misfits: list[tuple[Misfit, Link]] = []
@@ -30,15 +30,11 @@ class UnionWire(Wire):
             except Misfit as misfit:
                 misfits.append((misfit, link))
         # The branch that was meant has the value's tags, and got furthest into it.
-        meant = [link for link, outline in self._branches if self._resembles(outline, value)]
+        meant = {link for link, outline in self._branches if outline.resembles(value)}
         closest, link = max(misfits, key=lambda pair: (pair[1] in meant, len(pair[0].path)))
         if run.strict:
             raise closest
         return run.encode(link, value)
-
-    @staticmethod
-    def _resembles(outline: Outline, value: Json) -> bool:
-        return outline.kind == kind_of(value) and (outline.kind != "object" or outline.has_tags(value))
 
     def restore(self, wire: Json, run: Conversion) -> Json:
         return self._read(wire, run)[1]
@@ -50,15 +46,16 @@ class UnionWire(Wire):
         """The branch that a wire value belongs to, and what it stands for there."""
         links = {link: None for link, outline in self._branches if outline.matches(wire)}
         # A faulty value still goes to the one branch that it resembles, so that gate 2 can name its fault.
-        links = links or {link: None for link, outline in self._branches if self._resembles(outline, wire)}
+        links = links or {link: None for link, outline in self._branches if outline.resembles(wire)}
         if not links:
             raise Misfit("This fits no branch of the wire schema.")
         readings, misfits = [], []
+        # Only keep_shape leaves branches that look alike. A reading then counts if it fits its own.
+        look_alike = len(links) > 1 and any(link.wire.needs_restore for link in links)
         for link in links:
             try:
                 reading = run.reading(link, wire)
-                if len(links) > 1 and any(each.wire.needs_restore for each in links):
-                    # Only keep_shape leaves branches that look alike. A reading counts if it fits its own.
+                if look_alike:
                     run.trial(link, reading)
                 readings.append((link, reading))
             except Misfit as misfit:
@@ -72,4 +69,4 @@ class UnionWire(Wire):
 
 
 def admits_null(wire: Wire) -> bool:
-    return is_null(wire) or (isinstance(wire, UnionWire) and any(admits_null(link.wire) for link in wire.options))
+    return is_null(wire) or (isinstance(wire, UnionWire) and any(map(admits_null, wire.parts())))

@@ -66,6 +66,9 @@ class Wire:
     def links(self) -> list["Link"]:
         return []
 
+    def parts(self) -> list["Wire"]:
+        return [link.wire for link in self.links()]
+
     def reshapes(self) -> bool:
         """Whether this node itself, its parts aside, changes a value when restoring."""
         return False
@@ -154,7 +157,8 @@ class ScalarWire(Wire):
 
     def encode(self, value: Json, run: "Conversion") -> Json:
         if run.strict and not self._fits(value):
-            raise Misfit(f"Expected {a_type(self.type)}{f' with {show(self.keywords)}' if self.keywords else ''}.")
+            bounds = f" with {show(self.keywords)}" if self.keywords else ""
+            raise Misfit(f"Expected {a_type(self.type)}{bounds}.")
         return value
 
 
@@ -241,9 +245,8 @@ class ArrayWire(Wire):
     def encode(self, value: Json, run: "Conversion") -> Json:
         if kind_of(value) != "array":
             return misfit_or(value, run, "Expected an array.")
-        if run.strict and not self.keywords.get("minItems", 0) <= len(value) <= self.keywords.get(
-            "maxItems", len(value)
-        ):
+        fewest, most = self.keywords.get("minItems", 0), self.keywords.get("maxItems", len(value))
+        if run.strict and not fewest <= len(value) <= most:
             raise Misfit(f"Expected a length within {show(self.keywords)}.")
         links = self._link_for_each(value)
         return [inside(i, run.encode, link, value[i]) if link else value[i] for i, link in enumerate(links)]

@@ -1,6 +1,6 @@
 """JSON values with exact numbers, where `true` is not 1 and `750.0` is an integer."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any, TypeAlias
@@ -80,6 +80,13 @@ def identity(value: Json) -> Hashable:
         case dict():
             return frozenset((key, identity(item)) for key, item in value.items())
     return exact(value) if isinstance(value, float) else (value if isinstance(value, Hashable) else id(value))
+
+
+def members_of(value: Json) -> Iterable[tuple[str | int, Json]]:
+    """An object's keys or an array's positions, each with its value. Any other value has none."""
+    if isinstance(value, dict):
+        return value.items()
+    return enumerate(value) if isinstance(value, (list, tuple)) else ()
 
 
 def depth_of(value: Json) -> int:

@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 
 from strictlab.jsondata.values import Json, exact
-from strictlab.schema.keywords import BOUNDS
+from strictlab.schema.keywords import BOUNDS, INCLUSIVE, LOWER_BOUNDS, UPPER_BOUNDS
 from strictlab.schema.nodes import Node
 from strictlab.schema.shapes import Constraint, Shape
 
-_DRAFT_4_FLAGS = {"minimum": "exclusiveMinimum", "maximum": "exclusiveMaximum"}
+_DRAFT_4_FLAGS = {inclusive: flag for flag, inclusive in INCLUSIVE.items()}
 _SAYS_NOTHING = {"minLength": 0, "minItems": 0, "minProperties": 0, "uniqueItems": False}
 
 
@@ -24,8 +24,8 @@ def bounds_of(nodes: Sequence[Node], kind: str) -> list[Constraint]:
                 continue
             if node.keywords.get(_DRAFT_4_FLAGS.get(keyword, "")) is True:
                 bound = bound._replace(keyword=_DRAFT_4_FLAGS[keyword])
-            is_lower, is_upper = "min" in bound.keyword.lower(), "max" in bound.keyword.lower()
-            slot = bound.keyword if is_lower or is_upper else bound[:2]
+            is_lower, is_upper = bound.keyword in LOWER_BOUNDS, bound.keyword in UPPER_BOUNDS
+            slot = bound.keyword if is_lower or is_upper else (bound.keyword, bound.value)
             held = found.get(slot)
             if not held or (is_lower and bound.value > held.value) or (is_upper and bound.value < held.value):
                 found[slot] = bound
@@ -48,14 +48,15 @@ def whole_bound(bound: Constraint) -> Constraint:
 
 def contradict(bounds: Sequence[Constraint], *, whole: bool = False) -> bool:
     """Whether a lower bound lies above an upper one."""
-    lower = [bound for bound in bounds if "min" in bound.keyword.lower()]
-    upper = [bound for bound in bounds if "max" in bound.keyword.lower()]
+    lower = [bound for bound in bounds if bound.keyword in LOWER_BOUNDS]
+    upper = [bound for bound in bounds if bound.keyword in UPPER_BOUNDS]
     for low in lower:
         for high in upper:
+            is_exclusive = low.keyword in INCLUSIVE or high.keyword in INCLUSIVE
             if whole and max(abs(low.value), abs(high.value)) < 1e300:
                 if math.ceil(whole_bound(low).value) > math.floor(whole_bound(high).value):
                     return True
-            elif low.value > high.value or (low.value == high.value and "exclusive" in low[0] + high[0]):
+            elif low.value > high.value or (low.value == high.value and is_exclusive):
                 return True
     return False
 

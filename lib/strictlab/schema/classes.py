@@ -9,9 +9,9 @@ from pydantic_core import core_schema
 
 from strictlab.errors import InputError
 from strictlab.jsondata import pointers
-from strictlab.jsondata.values import Json, clip, to_json
+from strictlab.jsondata.values import Json, clip, members_of, to_json
 from strictlab.schema.core import Part
-from strictlab.schema.nodes import Node
+from strictlab.schema.nodes import nodes_of
 
 _DECIMAL_MARK = "x-strictlab-decimal"
 _PARSED_MARK = "x-strictlab-parsed"
@@ -82,8 +82,7 @@ def export(annotation: Any) -> Export:
 
 def _write_keys_as_text(schema: dict[str, Any]) -> None:
     """A key is always text, but Pydantic describes that of a `dict[IntEnum, int]` as a number."""
-    nodes: dict[str, Node] = {}
-    Node(schema, "", nodes)
+    nodes = nodes_of(schema)
     for node in nodes.values():
         keys = nodes.get(node.keywords.get("propertyNames", {}).get("$ref", "#-")[1:])
         if keys is None or keys.types == ["string"]:
@@ -97,6 +96,5 @@ def _write_keys_as_text(schema: dict[str, Any]) -> None:
 def _take_marks(value: Json, pointer: str, mark: str) -> Iterator[tuple[str, Json]]:
     if isinstance(value, dict) and mark in value:
         yield pointer, value.pop(mark)
-    if isinstance(value, (dict, list)):
-        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _take_marks(inner, pointers.child(pointer, key), mark)
+    for key, inner in members_of(value):
+        yield from _take_marks(inner, pointers.child(pointer, key), mark)

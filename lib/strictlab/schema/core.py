@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
+from strictlab.jsondata.values import members_of
 from strictlab.schema.graphs import DepthFirst
 
 Part: TypeAlias = Mapping[str, Any]
@@ -34,8 +35,8 @@ def parts_in(holder: object) -> Iterator[Part]:
     """The part that this is, or the outermost parts in a list or a table."""
     if isinstance(holder, dict) and isinstance(holder.get("type"), str):
         yield holder
-    elif isinstance(holder, (dict, list, tuple)):
-        for inner in holder.values() if isinstance(holder, dict) else holder:
+    else:
+        for _, inner in members_of(holder):
             yield from parts_in(inner)
 
 

@@ -16,7 +16,7 @@ from strictlab.schema import references
 from strictlab.schema.drafts import Draft, draft_of
 from strictlab.schema.graphs import DepthFirst
 from strictlab.schema.ignored import Ignored, all_ignored, switched_off
-from strictlab.schema.nodes import Node, Schema
+from strictlab.schema.nodes import Node, Schema, nodes_of
 from strictlab.schema.validation import Validator, is_a_schema, search
 
 if TYPE_CHECKING:
@@ -107,8 +107,7 @@ def load(schema: SchemaLike) -> Document:
 
 
 def _without(schema: Schema, keywords: Collection[str]) -> Schema:
-    nodes: dict[str, Node] = {}
-    Node(schema, "", nodes)
+    nodes = nodes_of(schema)
     for holder, _, keyword in (pointer.rpartition("/") for pointer in keywords):
         if holder in nodes:
             nodes[holder].keywords.pop(keyword, None)
@@ -121,14 +120,15 @@ def _load_json(schema: Schema) -> Document:
     standard = _copy(text, exact=has_decimals)
     if text.count(b"{") + text.count(b"[") > limits.NESTING.maximum:
         limits.NESTING.enforce(depth_of(standard))
-    nodes: dict[str, Node] = {}
-    root = Node(standard, "", nodes)
+    nodes = nodes_of(standard)
+    root = nodes[""]
     declared = draft_of(root.keywords.pop("$schema", None))
     if declared:
         root.keywords["$schema"] = declared.uri
     faults: list[tuple[Draft, Exception]] = []
     clash: Ignored | None = None
-    for draft in [declared] if declared else Draft:
+    drafts = [declared] if declared else list(Draft)
+    for draft in drafts:
         try:
             document = Document(text, standard, draft, nodes, references.link(nodes, draft))
             _ = document.validator
@@ -143,9 +143,9 @@ def _load_json(schema: Schema) -> Document:
             references.enforce_limits(document.reach)
         return document
     # Imported late: its metaschemas take longer to load than a whole check of a good schema.
-    from strictlab.schema.faults import explain
+    from strictlab.schema.faults import why_invalid
 
-    fault = explain(standard, nodes.values(), faults, clash)
+    fault = why_invalid(standard, nodes.values(), faults, clash)
     if fault.pointer:
         fault.pointer = pointers.nearest(_copy(text, exact=False), fault.pointer)
     raise fault
@@ -153,9 +153,9 @@ def _load_json(schema: Schema) -> Document:
 
 def made_document(schema: dict[str, Any]) -> Document:
     """A schema that Strictlab wrote, and so need not prove valid."""
-    text, standard, nodes = jiter.to_json(schema), plain(schema), dict[str, Node]()
-    Node(standard, "", nodes)
-    return Document(text, standard, Draft.V2020, nodes, references.link(nodes, Draft.V2020))
+    standard = plain(schema)
+    nodes = nodes_of(standard)
+    return Document(jiter.to_json(schema), standard, Draft.V2020, nodes, references.link(nodes, Draft.V2020))
 
 
 def _check_what_the_draft_skips(nodes: Collection[Node], draft: Draft) -> None:

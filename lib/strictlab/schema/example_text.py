@@ -32,6 +32,7 @@ _FORMATS = {
     "json-pointer": "/a",
     "relative-json-pointer": "0",
 }
+_QUOTE, _BACKSLASH = b'"\\'
 _PREFERRED = list(dict.fromkeys([*(ascii_lowercase + digits + ascii_uppercase).encode(), *range(0x20, 0xF5)]))
 
 
@@ -40,11 +41,15 @@ def example_text(shape: Shape, variant: int, length: int | None, matching: Calla
     shortest, longest = size_range(shape, "Length")
     if length is None and (known := _FORMATS.get(shape.bound("format"))):
         return known
-    if (pattern := shape.bound("pattern")) and (text := matching(pattern, length or shortest)) is not None:
-        return (matching(pattern, len(text) + variant) or text) if variant else text
+    if pattern := shape.bound("pattern"):
+        text = matching(pattern, length or shortest)
+        if text is not None and variant:
+            return matching(pattern, len(text) + variant) or text
+        if text is not None:
+            return text
     if length is None:
         length = int(min(max(shortest, 4), longest))
-    word = str(variant) * bool(variant) + "text"
+    word = f"{variant}text" if variant else "text"
     return (word * (min(length, MAX_LENGTH) // 4 + 1))[:length]
 
 
@@ -80,7 +85,7 @@ def walk_pattern(pattern: str, shortest: int) -> tuple[str | None, int]:
         while not matcher.is_error() and len(text) < MAX_PATTERN_LENGTH and not matcher.is_accepting():
             bias = matcher.compute_logit_bias()
             allowed = [byte for byte in _PREFERRED if bias[byte]]
-            byte = min(allowed, key=lambda b: (b != 0x22, b == 0x5C, b in before, used[b] // 3), default=0)
+            byte = min(allowed, key=lambda b: (b != _QUOTE, b == _BACKSLASH, b in before, used[b] // 3), default=0)
             matcher.consume_token(byte)
             text.append(byte)
             used[byte] += 1

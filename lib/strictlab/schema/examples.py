@@ -90,16 +90,13 @@ class Maker:
             case Object():
                 return self._object(shape, depth, variant)
             case Array():
-                return self.array(
-                    shape,
-                    max(size_range(shape, "Items")[0], len(shape.prefix) or 1 if depth > 0 else 0),
-                    depth,
-                )
+                shown = max(len(shape.prefix), 1) if depth > 0 else 0
+                return self.array(shape, max(size_range(shape, "Items")[0], shown), depth)
         assert isinstance(shape, Scalar)
         if shape.type == "string":
             return self.text(shape, variant)
         if shape.type in ("number", "integer"):
-            return example_number(shape, variant)
+            return _example_number(shape, variant)
         return None if shape.type == "null" else variant % 2 == 0
 
     def text(self, shape: Shape, variant: int = 0, length: int | None = None) -> str:
@@ -118,10 +115,12 @@ class Maker:
         fields = self._usable_fields(shape, fewest)
         names = [name for name, field in fields.items() if field.required]
         spare = [name for name, field in fields.items() if not field.required]
-        wanted = set(names + spare[: max(int(min(most, len(shape.fields)) if depth > 0 else fewest) - len(names), 0)])
+        size = int(min(most, len(shape.fields))) if depth > 0 else fewest
+        wanted = set(names + spare[: max(size - len(names), 0)])
         value = {name: self.make(f.use.shape, depth - 1, variant) for name, f in fields.items() if name in wanted}
         if shape.rest:
-            for index in range(max(fewest - len(value), depth > 0 and not shape.fields)):
+            shown = 1 if depth > 0 and not shape.fields else 0
+            for index in range(max(fewest - len(value), shown)):
                 value[self.key(shape, index)] = self.make(shape.rest.shape, depth - 1)
         return value
 
@@ -143,7 +142,7 @@ class Maker:
         uses = shape.uses()
         length = int(min(length, size_range(shape, "Items")[1], length if shape.tail else len(uses)))
         is_unique = shape.bound("uniqueItems", False)
-        items = [self.make(uses[min(i, len(uses) - 1)].shape, depth - 1, i * is_unique) for i in range(length)]
+        items = [self.make(uses[min(i, len(uses) - 1)].shape, depth - 1, i if is_unique else 0) for i in range(length)]
         return list({identity(item): item for item in items}.values()) if is_unique else items
 
 
@@ -156,16 +155,29 @@ def as_number(number: Fraction) -> Json:
     return int(number) if number.denominator == 1 else plain(Decimal(number.numerator) / number.denominator)
 
 
-def example_number(shape: Scalar, variant: int = 0) -> Json:
+def _multiples_at(bounds: dict[str, Fraction], unit: Fraction) -> tuple[list[int], list[int]]:
+    """The fewest units that each lower bound allows, and the most that each upper one does."""
+    lows, highs = [], []
+    for keyword, bound in bounds.items():
+        match keyword:
+            case "minimum":
+                lows.append(math.ceil(bound / unit))
+            case "exclusiveMinimum":
+                lows.append(math.floor(bound / unit) + 1)
+            case "maximum":
+                highs.append(math.floor(bound / unit))
+            case "exclusiveMaximum":
+                highs.append(math.ceil(bound / unit) - 1)
+    return lows, highs
+
+
+def _example_number(shape: Scalar, variant: int = 0) -> Json:
     """The allowed multiple that is nearest to 1."""
     bounds = number_bounds(shape)
     unit = bounds.get("multipleOf", Fraction(1))
     unit = Fraction(unit.numerator) if shape.type == "integer" else unit
     for _ in range(1 if shape.type == "integer" or "multipleOf" in bounds else 20):
-        lows = [math.ceil(bounds["minimum"] / unit)] if "minimum" in bounds else []
-        lows += [math.floor(bounds["exclusiveMinimum"] / unit) + 1] if "exclusiveMinimum" in bounds else []
-        highs = [math.floor(bounds["maximum"] / unit)] if "maximum" in bounds else []
-        highs += [math.ceil(bounds["exclusiveMaximum"] / unit) - 1] if "exclusiveMaximum" in bounds else []
+        lows, highs = _multiples_at(bounds, unit)
         steps = min([max([math.ceil(1 / unit), *lows]) + variant, *highs])
         number = steps * unit
         if all(steps >= low for low in lows):

@@ -33,7 +33,7 @@ _OTHER_LANGUAGES = {
 Faults = list[tuple[Draft, Exception]]
 
 
-def explain(schema: Schema, nodes: Iterable[Node], faults: Faults, clash: Ignored | None) -> InputError:
+def why_invalid(schema: Schema, nodes: Iterable[Node], faults: Faults, clash: Ignored | None) -> InputError:
     """`clash` is the part that a draft would have had to ignore in order to accept the schema."""
     if clash is None:
         return _nearest(schema, nodes, faults)

@@ -135,7 +135,8 @@ def _why_no_format(node: Node, name: str) -> str | None:
 
 @lru_cache(maxsize=256)
 def _meant_format(name: str) -> str:
-    return "".join(f", but {show(each)} is" for each in get_close_matches(name, KNOWN_FORMATS, 1, 0.8))
+    guesses = get_close_matches(name, KNOWN_FORMATS, n=1, cutoff=0.8)
+    return f", but {show(guesses[0])} is" if guesses else ""
 
 
 def _why_unsized(node: Node, name: str, *, is_signed: bool, bits: int) -> str | None:

@@ -20,12 +20,17 @@ BOUNDS = {
     "array": ("minItems", "maxItems", "uniqueItems"),
     "object": ("minProperties", "maxProperties"),
 }
+LOWER_BOUNDS = frozenset(["minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"])
+UPPER_BOUNDS = frozenset(["maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"])
+INCLUSIVE = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
+DEPENDENCIES = ("dependencies", "dependentRequired", "dependentSchemas")
 # Constraints that shapes carry along unread, by type.
 CONDITIONS = {
     "array": ("contains", "minContains", "maxContains", "unevaluatedItems"),
-    "object": ("dependencies", "dependentRequired", "dependentSchemas", "unevaluatedProperties"),
+    "object": (*DEPENDENCIES, "unevaluatedProperties"),
 }
 LOGIC = ("not", "if", "then", "else")
+ALL_CONDITIONS = frozenset([*LOGIC, *CONDITIONS["array"], *CONDITIONS["object"]])
 MEMBERS = {
     "array": ("items", "prefixItems", "additionalItems"),
     "object": ("properties", "required", "additionalProperties", "patternProperties", "propertyNames"),

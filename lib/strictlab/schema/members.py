@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from strictlab.schema.bounds import size_range
 from strictlab.schema.drafts import Draft
 from strictlab.schema.graphs import DepthFirst
+from strictlab.schema.keywords import DEPENDENCIES
 from strictlab.schema.nodes import Node
 from strictlab.schema.shapes import Array, Constraint, Field, Object, Scalar, Use
 from strictlab.schema.validation import search
@@ -19,7 +20,7 @@ def conditional_schemas(own: list[Node], maybe: tuple[Node, ...]) -> tuple[Node,
     roots = list(maybe)
     for node in own:
         roots += [node.one[keyword] for keyword in ("then", "else") if keyword in node.one]
-        for keyword in ("dependencies", "dependentSchemas"):
+        for keyword in DEPENDENCIES:
             roots += node.named.get(keyword, {}).values()
     if not roots:
         return ()
@@ -56,7 +57,7 @@ def _conditional_names(own: list[Node], maybe: tuple[Node, ...]) -> dict[str, No
     for node in (*maybe, *(node.one["if"] for node in (*own, *maybe) if "if" in node.one)):
         names += [*node.properties, *node.keywords.get("required", ())]
     for node in (*own, *maybe):
-        for keyword in ("dependencies", "dependentRequired", "dependentSchemas"):
+        for keyword in DEPENDENCIES:
             dependencies = node.keywords.get(keyword)
             if not isinstance(dependencies, dict):
                 continue
@@ -103,7 +104,7 @@ def _fill_rest(reader: "Reader", shape: Object, own: list[Node], maybe: tuple[No
         shape.conditions += [Constraint("propertyNames", each.keywords, each.pointer) for each in broken]
         return
     by_pattern = [(pattern, each) for node in (*own, *maybe) for pattern, each in _patterns(node).items()]
-    must, may = _others(reader, own), _others(reader, maybe)
+    must, may = _others(own), _others(maybe)
     options = [reader.use([each]) for _, each in by_pattern]
     if not sealed and (must or may):
         options.append(_member(reader, must, may, shape.node))
@@ -127,9 +128,9 @@ def _fill_rest(reader: "Reader", shape: Object, own: list[Node], maybe: tuple[No
         shape.keys = reader.use([*name_schemas, text])
 
 
-def _others(reader: "Reader", nodes: Sequence[Node]) -> list[Node]:
+def _others(nodes: Sequence[Node]) -> list[Node]:
     found = [node.one.get("additionalProperties") or node.one.get("unevaluatedProperties") for node in nodes]
-    return [each for each in found if each and each.boolean is None and (each.keywords or reader.says_something(each))]
+    return [each for each in found if each and each.keywords]
 
 
 def fill_array(reader: "Reader", shape: Array, own: list[Node], maybe: tuple[Node, ...]) -> None:
@@ -158,4 +159,5 @@ def item_schemas(node: Node, draft: Draft) -> tuple[list[Node], Node | None]:
     """The subschemas for the first positions of an array, and the one for the rest."""
     if "items" in node.many:
         return node.many["items"], node.one.get("additionalItems")
-    return node.many.get("prefixItems", []) if draft.has("prefixItems") else [], node.one.get("items")
+    prefix = node.many.get("prefixItems", []) if draft.has("prefixItems") else []
+    return prefix, node.one.get("items")

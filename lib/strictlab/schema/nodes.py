@@ -108,3 +108,10 @@ class Node:
         """The subschemas that look at the same value as this one."""
         found = self.under(SAME_VALUE)
         return [*found, self.ref] if self.ref else found
+
+
+def nodes_of(schema: Schema) -> dict[str, Node]:
+    """Every subschema by its pointer, parents first."""
+    nodes: dict[str, Node] = {}
+    Node(schema, "", nodes)
+    return nodes

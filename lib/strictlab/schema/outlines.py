@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from strictlab.jsondata.values import Json, identity, kind_of, kind_of_type
-from strictlab.schema.shapes import Anything, Literals, Object, Scalar, Shape, alternatives
+from strictlab.schema.shapes import Anything, Literals, Object, Scalar, Shape, Use, alternatives
 
 MAX_COMPARED = 300
 
@@ -18,16 +18,18 @@ class Outline(NamedTuple):
     tags: Mapping[str, frozenset[Hashable]] = {}
     """The keys that can hold only listed values."""
 
-    def matches(self, value: Json) -> bool:
+    def resembles(self, value: Json) -> bool:
+        """Whether the value has this kind and these tags."""
         if kind_of(value) != self.kind:
+            return False
+        return all(identity(value[key]) in values for key, values in self.tags.items() if key in value)
+
+    def matches(self, value: Json) -> bool:
+        if not self.resembles(value):
             return False
         if self.kind != "object":
             return self.values is None or identity(value) in self.values
-        keys = value.keys()
-        return self.required <= keys and (self.allowed is None or keys <= self.allowed) and self.has_tags(value)
-
-    def has_tags(self, value: dict[str, Json]) -> bool:
-        return all(identity(value[key]) in values for key, values in self.tags.items() if key in value)
+        return self.required <= value.keys() and (self.allowed is None or value.keys() <= self.allowed)
 
     def overlaps(self, other: "Outline") -> bool:
         if self.kind != other.kind:
@@ -94,6 +96,11 @@ def overlapping_pairs(branches: Sequence[Sequence[Outline]]) -> list[tuple[int, 
         for first, second in combinations(range(len(branches)), 2)
         if any(one.overlaps(another) for one in branches[first] for another in branches[second])
     ]
+
+
+def are_disjoint(options: Sequence[Use]) -> bool:
+    """Whether it is certain that no value fits two branches of a union."""
+    return overlapping_pairs([outlines_of(use.shape) for use in options]) == []
 
 
 def _has_discriminator(branches: Sequence[Sequence[Outline]]) -> bool:

@@ -39,7 +39,7 @@ from strictlab.schema.validation import KNOWN_FORMATS, Validator
 MAX_COMBINATIONS = 64
 MAX_COPIED_FIELDS = 2_000
 _STRUCTURAL = CONSTRAINING | set(UNIONS)
-_PRESENCE_ONLY = {"required", "not", "dependencies", "dependentRequired", "minProperties", "maxProperties"}
+_PRESENCE_ONLY = {"type", "required", "not", "dependencies", "dependentRequired", "minProperties", "maxProperties"}
 
 Nodes = tuple[Node, ...]
 WordsOf = Callable[[list[Node]], Words]
@@ -129,9 +129,11 @@ class Reader:
             if node in found:
                 return
             found[node] = None
-            for inner in [node.ref, *node.many.get("allOf", ())]:
-                if inner and (inner is node.ref or not self.draft.mutes(node.keywords)):
-                    visit(inner)
+            if node.ref:
+                visit(node.ref)
+            if not self.draft.mutes(node.keywords):
+                for member in node.many.get("allOf", ()):
+                    visit(member)
             written = [key for key in node.keywords if key in ("properties", "allOf", "$ref")]
             if len(written) > 1 and written[-1] == "properties":
                 found[node] = found.pop(node)
@@ -148,7 +150,8 @@ class Reader:
         own, unions = list(trunk.nodes), list(trunk.unions)
         for node in nodes:
             if self.draft.mutes(node.keywords):
-                maybe += (node,) if node.properties else ()
+                if node.properties:
+                    maybe += (node,)
             elif node not in trunk.nodes:
                 if node.boolean is False or not CONSTRAINING.isdisjoint(node.keywords):
                     own.append(node)
@@ -239,9 +242,9 @@ class Reader:
     def _typed(self, first: Node, name: str, own: list[Node], maybe: Nodes) -> Shape:
         bounds = bounds_of(own, kind_of_type(name))
         if name == "object":
-            record = Object(node=first, bounds=bounds, conditions=_conditions(own, CONDITIONS[name]))
-            self.unfilled.append(partial(members.fill_object, self, record, own, maybe))
-            return record
+            shape = Object(node=first, bounds=bounds, conditions=_conditions(own, CONDITIONS[name]))
+            self.unfilled.append(partial(members.fill_object, self, shape, own, maybe))
+            return shape
         if name == "array":
             array = Array(node=first, bounds=bounds, conditions=_conditions(own, CONDITIONS[name]))
             self.unfilled.append(partial(members.fill_array, self, array, own, maybe))
@@ -250,12 +253,12 @@ class Reader:
 
 
 def _only_about_presence(branch: Node) -> bool:
-    return not branch.ref and not branch.many and _STRUCTURAL & branch.keywords.keys() <= _PRESENCE_ONLY | {"type"}
+    return not branch.ref and not branch.many and _STRUCTURAL & branch.keywords.keys() <= _PRESENCE_ONLY
 
 
 def _conditions(nodes: list[Node], keywords: Sequence[str]) -> list[Constraint]:
     return [
-        Constraint(keyword, node.keywords[keyword], f"{node.pointer}/{keyword}")
+        Constraint(keyword, node.keywords[keyword], node.at(keyword))
         for node in nodes
         for keyword in keywords
         if keyword in node.keywords and not (keyword.startswith("unevaluated") and node.keywords[keyword] is False)

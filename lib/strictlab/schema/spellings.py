@@ -1,11 +1,13 @@
 """Rewrite the spellings of OpenAPI and of older drafts as standard JSON Schema, in place."""
 
 import re
+from functools import lru_cache
 from typing import Any
 from urllib.parse import quote
 
 from strictlab.jsondata.syntax import parse_or
 from strictlab.jsondata.values import plain
+from strictlab.schema.keywords import INCLUSIVE
 
 _NOT_IN_A_URI = re.compile(r"""[^\x21-\x7e]|["<>\[\\\]^`{|}]|%(?![0-9a-fA-F]{2})""")
 _URIS = ("$ref", "$id", "id")
@@ -19,23 +21,27 @@ _ANNOTATION_TYPES = {
     "readOnly": bool,
     "writeOnly": bool,
 }
-_INCLUSIVE = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
 _ANCHOR = re.compile(r"[A-Za-z_][-\w.]*", re.ASCII)
-_SNAKE_CASE = {
-    re.sub("[A-Z]", lambda match: f"_{match[0].lower()}", keyword): keyword
-    for keyword in "anyOf propertyOrdering additionalProperties minItems maxItems minLength maxLength minProperties "
-    "maxProperties".split()
-}
-_MAY_CHANGE = frozenset([*_URIS, *_ANNOTATION_TYPES, *_INCLUSIVE, "nullable", "$schema", "format"])
+_RESPELT = (
+    "anyOf propertyOrdering additionalProperties minItems maxItems minLength maxLength minProperties maxProperties"
+).split()
+_MAY_CHANGE = frozenset([*_URIS, *_ANNOTATION_TYPES, *INCLUSIVE, "nullable", "$schema", "format"])
+
+
+@lru_cache(maxsize=256)
+def snake_case(camel_case: str) -> str:
+    return re.sub("[A-Z]", r"_\g<0>", camel_case).lower()
 
 
 def to_camel_case(keywords: dict[str, Any]) -> dict[str, str]:
     """Google's SDKs write keywords in snake case, beside upper-case types. Returns each one's old spelling."""
     if "any_of" not in keywords and not str(keywords.get("type")).isupper():
         return {}
-    respelt = {camel: snake for snake, camel in _SNAKE_CASE.items() if snake in keywords and camel not in keywords}
-    for camel, snake in respelt.items():
-        keywords[camel] = keywords.pop(snake)
+    respelt = {}
+    for camel in _RESPELT:
+        if snake_case(camel) in keywords and camel not in keywords:
+            respelt[camel] = snake_case(camel)
+            keywords[camel] = keywords.pop(respelt[camel])
     return respelt
 
 
@@ -95,7 +101,7 @@ def _settle_annotations(keywords: dict[str, Any]) -> None:
 
 def _modernise(keywords: dict[str, Any]) -> None:
     """An old spelling in one place must not make an old draft of the whole schema."""
-    for flag, bound in _INCLUSIVE.items():
+    for flag, bound in INCLUSIVE.items():
         if keywords.get(flag) is False:
             del keywords[flag]
         elif keywords.get(flag) is True and bound in keywords:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from strictlab.adapting.adaptation import Adaptation, adapt_by, adapt_for
+from strictlab.adapting.adaptation import Adaptation, adapt_by, vouch_for
 from strictlab.adapting.changes import Change, ChangeKind
 from strictlab.errors import CannotAdapt
 from strictlab.intake.subjects import Subject
@@ -54,11 +54,13 @@ class RequestBudget:
             raise CannotAdapt(f"{self._target.label} takes {count(ceiling.maximum, 'strict tool')} in one request.")
         left = {budget: replace(self._target.budgets[budget], maximum=most) for budget, most in self._left.items()}
         table = replace(self._target, budgets={**self._target.budgets, **left}) if left else self._target
-        wire = adapt_for(table, subject.document, subject.is_tool, self._keep_shape)
+        wire = adapt_by(table, subject.document, subject.is_tool, self._keep_shape)
+        vouch_for(wire, table)
         if left:
             for budget, used in self._cost(made_document(wire.schema)).items():
                 self._left[budget] -= used
-        self._strict_tools += subject.is_tool
+        if subject.is_tool:
+            self._strict_tools += 1
         return wire
 
     def loose(self, tool: Subject) -> Adaptation:

@@ -11,7 +11,7 @@ from strictlab.schema.outlines import Outline
 
 def all_but_null(union: Wire) -> Wire | None:
     """The other branch, if this is a union of null and one branch that is never null."""
-    others = [link.wire for link in union.links() if not is_null(link.wire)]
+    others = [wire for wire in union.parts() if not is_null(wire)]
     if isinstance(union, UnionWire) and len(union.options) == 2 and len(others) == 1:
         return None if "null" in _kinds(others[0]) else others[0]
     return None
@@ -20,9 +20,9 @@ def all_but_null(union: Wire) -> Wire | None:
 def rivals(union: UnionWire) -> list[Wire]:
     """The branches that one value could resemble together, where it matters which of them reads it."""
     by_kind: dict[str, list[Wire]] = {}
-    for link in union.options:
-        for kind in _kinds(link.wire):
-            by_kind.setdefault(kind, []).append(link.wire)
+    for wire in union.parts():
+        for kind in _kinds(wire):
+            by_kind.setdefault(kind, []).append(wire)
     groups = [group for group in by_kind.values() if len(group) > 1 and any(each.needs_restore for each in group)]
     return [wire for group in groups for wire in group]
 
@@ -45,7 +45,7 @@ def tags_of(outline: Outline) -> dict[str, list[Json]]:
     return {key: _values(identities) for key, identities in outline.tags.items()}
 
 
-def outlines_of(wire: Wire, *, in_full: bool = False) -> list[dict[str, Json]]:
+def written_outlines(wire: Wire, *, in_full: bool = False) -> list[dict[str, Json]]:
     """A kind and tags are enough to say what a value resembles. To say what it matches takes the full outline."""
     written = []
     for outline in wire.outlines():

@@ -5,11 +5,11 @@ from strictlab.codec.reshapes import MORE_ITEMS, Boxed, Entries, Positions, Wrap
 from strictlab.codec.unions import UnionWire
 from strictlab.codec.wires import ArrayWire, JsonText, Link, LiteralsWire, ScalarWire, Wire
 from strictlab.jsondata.values import Json
-from strictlab.typescript.branches import outlines_of
+from strictlab.schema.keywords import BOUNDS
+from strictlab.typescript.branches import written_outlines
 from strictlab.typescript.parts import Parts
 from strictlab.typescript.syntax import call, listing, literal, record
 
-_NUMBER_BOUNDS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf")
 _STRING_BOUNDS = ("minLength", "maxLength", "pattern")
 _SIZE_BOUNDS = ("minItems", "maxItems")
 
@@ -33,8 +33,9 @@ def check(wire: Wire, parts: Parts) -> str:
         case ArrayWire():
             return _array(wire, parts)
         case UnionWire():
-            options = [link.wire for link in wire.options]
-            branches = [{"is": literal(outlines_of(each)), "check": branch_check(each, parts)} for each in options]
+            branches = [
+                {"is": literal(written_outlines(each)), "check": branch_check(each, parts)} for each in wire.parts()
+            ]
             return call("checkUnion", listing(map(record, branches)))
         case LiteralsWire():
             return call("checkListed", literal(wire.values))
@@ -54,7 +55,7 @@ def _bounds(wire: Wire, keywords: tuple[str, ...]) -> dict[str, Json]:
 
 
 def _scalar(wire: ScalarWire) -> str:
-    of_number, of_string = _bounds(wire, _NUMBER_BOUNDS), _bounds(wire, _STRING_BOUNDS)
+    of_number, of_string = _bounds(wire, BOUNDS["number"]), _bounds(wire, _STRING_BOUNDS)
     if wire.type == "integer":
         return call("checkInteger", call("checkNumber", literal(of_number))) if of_number else call("checkInteger")
     if wire.type == "number" and of_number:

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from strictlab.codec.wires import Wire
 from strictlab.errors import InputError
-from strictlab.jsondata.values import Json, clip, exact, kind_of, show, to_json
+from strictlab.jsondata.values import Json, clip, exact, kind_of, members_of, show, to_json
 from strictlab.typescript.helpers import helpers_for
 from strictlab.typescript.parts import Parts
 from strictlab.typescript.steps import SAME, root_step
@@ -60,9 +60,8 @@ def _places_in(value: Json, code: str) -> Iterator[tuple[Json, str]]:
     """Each object in a value, with the code that reaches it."""
     if isinstance(value, dict):
         yield value, code
-    if isinstance(value, dict | list):
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _places_in(item, access(code, key))
+    for key, item in members_of(value):
+        yield from _places_in(item, access(code, key))
 
 
 def _module(sent_to: str, sent: Json, data: str, code: list[str]) -> str:
@@ -76,10 +75,9 @@ def _module(sent_to: str, sent: Json, data: str, code: list[str]) -> str:
 
 
 def _rounded(value: Json) -> Iterator[Json]:
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _rounded(item)
-    elif kind_of(value) == "number":
+    for _, item in members_of(value):
+        yield from _rounded(item)
+    if kind_of(value) == "number":
         nearest = float(Decimal(value))
         if math.isinf(nearest):
             raise InputError(f"The number {show(value)} is too large for JavaScript.", "Take it out of the schema.")

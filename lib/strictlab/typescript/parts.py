@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
+from itertools import chain
 
 from strictlab.codec.wires import Wire
 from strictlab.schema.graphs import DepthFirst
@@ -15,8 +16,8 @@ Writer = Callable[[Wire, "Parts"], str]
 class Parts:
     def __init__(self, roots: Iterable[Wire]) -> None:
         roots = list(roots)
-        graph = DepthFirst(roots, lambda wire: [link.wire for link in wire.links()])
-        self._uses = Counter([*roots, *(link.wire for wire in graph.edges for link in wire.links())])
+        graph = DepthFirst(roots, Wire.parts)
+        self._uses = Counter([*roots, *chain.from_iterable(graph.edges.values())])
         self._named: list[tuple[Writer, Wire]] = []
         self._numbers: dict[tuple[Writer, Wire], int] = {}
         self._written = 0

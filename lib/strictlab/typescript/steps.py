@@ -1,10 +1,10 @@
 """Each wire's `restore`, as calls of the helpers in restoring.ts and unions.ts."""
 
 from strictlab.codec.objects import Member, ObjectWire, Presence
-from strictlab.codec.reshapes import MORE_ITEMS, Boxed, Entries, Positions, Wrapped
+from strictlab.codec.reshapes import Boxed, Entries, Positions, Wrapped
 from strictlab.codec.unions import UnionWire
 from strictlab.codec.wires import ArrayWire, JsonText, Link, LiteralsWire, Wire
-from strictlab.typescript.branches import all_but_null, discriminator, outlines_of, rivals, tags_of
+from strictlab.typescript.branches import all_but_null, discriminator, rivals, tags_of, written_outlines
 from strictlab.typescript.checks import branch_check
 from strictlab.typescript.parts import Parts
 from strictlab.typescript.syntax import call, listing, literal, record
@@ -14,7 +14,7 @@ SAME = "same"
 
 def root_step(wire: Wire, parts: Parts) -> str:
     """The commonest case, one object with optional fields, has a shorter form."""
-    is_flat = not any(link.wire.needs_restore for link in wire.links())
+    is_flat = not any(each.needs_restore for each in wire.parts())
     if is_flat and type(wire) is ObjectWire and all(each.key == each.name for each in wire.members):
         return call("withoutNulls", literal([each.key for each in wire.members if each.presence is Presence.NULL]))
     return _step(wire, parts)
@@ -25,8 +25,7 @@ def restore(wire: Wire, parts: Parts) -> str:
         case Wrapped(members=[member]):
             return call("under", literal(member.key), *_if_any(_step(member.link.wire, parts)))
         case Positions():
-            keys = [member.key for member in wire.members if member.key != MORE_ITEMS]
-            return call("tuple", literal(keys), _object(wire, parts))
+            return call("tuple", literal(wire.positions), _object(wire, parts))
         case ObjectWire():
             return _object(wire, parts)
         case Entries(tail=Link(wire=entry)):
@@ -69,7 +68,7 @@ def _object(wire: ObjectWire, parts: Parts) -> str:
 def _member(member: Member, parts: Parts) -> str:
     wire = member.link.wire
     if member.presence is Presence.EMPTY_LIST:
-        return call("noneOrOne", *_if_any(_step(wire.links()[0].wire, parts)))
+        return call("noneOrOne", *_if_any(_step(wire.parts()[0], parts)))
     if member.presence is Presence.NULL:
         present = all_but_null(wire)
         return call("optional", *_if_any(_only_branch(present, parts) if present else _step(wire, parts)))
@@ -87,12 +86,12 @@ def _only_branch(wire: Wire, parts: Parts) -> str:
 def _union(union: UnionWire, parts: Parts) -> str:
     if present := all_but_null(union):
         return call("nullable", _only_branch(present, parts))
-    alike = rivals(union)
-    key = discriminator(alike)
+    candidates = rivals(union)
+    alike, key = set(candidates), discriminator(candidates)
     needs_checks = bool(alike) and key is None
     branches = []
-    for wire in (link.wire for link in union.options):
-        branch = {"is": literal(outlines_of(wire, in_full=needs_checks))}
+    for wire in union.parts():
+        branch = {"is": literal(written_outlines(wire, in_full=needs_checks))}
         if wire.needs_restore:
             branch["step"] = _step(wire, parts)
         if wire in alike and needs_checks:

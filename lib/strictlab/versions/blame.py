@@ -7,13 +7,12 @@ from strictlab.gates.violations import Path, Violation
 from strictlab.jsondata import pointers
 from strictlab.schema.document import Document
 from strictlab.schema.examples import Allowance
-from strictlab.schema.keywords import CONDITIONS, LOGIC
-from strictlab.schema.outlines import outlines_of, overlapping_pairs
+from strictlab.schema.keywords import ALL_CONDITIONS
+from strictlab.schema.outlines import are_disjoint
 from strictlab.schema.shapes import Array, Object, Union, reachable
 from strictlab.versions.changes import ShapePair
 
 SITES_PER_STEP = 20
-_CONDITIONS = frozenset([*LOGIC, *CONDITIONS["array"], *CONDITIONS["object"]])
 _ABOUT_A_KEY = ("required", "unknown", "propertyNames")
 _ABOUT_MORE_ITEMS = ("additionalItems", "unevaluatedItems")
 _CLAIMING_LEFTOVERS = ("unevaluatedProperties", "unevaluatedItems", "patternProperties")
@@ -50,9 +49,9 @@ def _fit(site: ShapePair, violation: Violation) -> tuple[int, ...]:
     if violation.keyword in _ABOUT_MORE_ITEMS and not site.keyword:
         place = (*place, len(violation.instance) - 1)
     keys = site.keys
-    if not _leads_to(site, place[: len(keys)], len(keys)):
+    if len(place) < len(keys) or not _leads_to(site, place[: len(keys)]):
         return ()
-    if site.keyword in _CONDITIONS:
+    if site.keyword in ALL_CONDITIONS:
         is_own = site.keyword in pointers.split(violation.pointer)
         return (is_own, len(keys), 0)
     if not site.keyword:
@@ -62,9 +61,7 @@ def _fit(site: ShapePair, violation: Violation) -> tuple[int, ...]:
     return (True, len(keys), 1) if is_own and len(place) == len(keys) else ()
 
 
-def _leads_to(site: ShapePair, place: Path, depth: int) -> bool:
-    if len(place) < depth:
-        return False
+def _leads_to(site: ShapePair, place: Path) -> bool:
     for key in reversed(place):
         assert site.parent
         if not _covers(site.parent, site.key, key):
@@ -89,4 +86,4 @@ def can_backfire(root: ShapePair, documents: Iterable[Document]) -> bool:
         return True
     shapes = [shape for start in (root.old, root.new) if start for shape in reachable(start).finished]
     exclusive = [shape for shape in shapes if isinstance(shape, Union) and shape.exclusive_at]
-    return any(overlapping_pairs([outlines_of(use.shape) for use in each.options]) != [] for each in exclusive)
+    return not all(are_disjoint(union.options) for union in exclusive)

@@ -15,6 +15,7 @@ from strictlab.versions.meaning import Alterations
 from strictlab.versions.notes import Annotations, changes_beyond_shapes
 
 STEPS_PER_SUBSCHEMA = 20
+_MOST_PATHS = 6
 _HARM = {"backward": Effect.NARROWS, "forward": Effect.WIDENS}
 Way = Literal["backward", "forward"]
 Listed = list[tuple[SchemaChange, list[ShapePair]]]
@@ -51,8 +52,9 @@ def compare(old: SchemaLike, new: SchemaLike) -> Comparison:
     changes = [change for change, _ in listed]
     changes += _unlisted(changes, "backward", backward) + _unlisted(changes, "forward", forward)
     at_each_use = [replace(change, path=site.path) for change, own in listed for site in own[1:]]
-    plan = _plan(changes + at_each_use, backward[0] is Compatibility.COMPATIBLE, forward[0] is Compatibility.COMPATIBLE)
-    return Comparison(tuple(changes), backward[0], forward[0], backward[1], forward[1], plan, tuple(after.warnings))
+    plan = _plan(changes + at_each_use, backward.verdict, forward.verdict)
+    verdicts, evidence = (backward.verdict, forward.verdict), (backward.grounds, forward.grounds)
+    return Comparison(tuple(changes), *verdicts, *evidence, plan, tuple(after.warnings))
 
 
 def _differences(before: Document, after: Document, alterations: Alterations, steps: int) -> tuple[Listed, ShapePair]:
@@ -98,7 +100,7 @@ def _answered(change: SchemaChange, way: Way, verdict: Compatibility, grounds: G
 
 def _unlisted(changes: list[SchemaChange], way: Way, answer: Answer) -> list[SchemaChange]:
     """A change that stands for what the shapes do not show, when nothing in the list accounts for an answer."""
-    verdict, effect = answer[0], _HARM[way]
+    verdict, effect = answer.verdict, _HARM[way]
     if verdict is Compatibility.COMPATIBLE or any(getattr(change, way) is verdict for change in changes):
         return []
     message = f"It may be that something beyond the analysis {effect}."
@@ -109,11 +111,14 @@ def _unlisted(changes: list[SchemaChange], way: Way, answer: Answer) -> list[Sch
     return [_answered(change, way, *answer)]
 
 
-def _plan(changes: list[SchemaChange], is_backward: bool, is_forward: bool) -> tuple[str, ...]:
+def _plan(changes: list[SchemaChange], backward: Compatibility, forward: Compatibility) -> tuple[str, ...]:
     def places(*effects: Effect) -> str:
         paths = list(dict.fromkeys(change.path or "the root" for change in changes if change.effect in effects))
-        return f" ({', '.join(paths[:6])}{', …' * (len(paths) > 6)})" if paths else ""
+        if len(paths) > _MOST_PATHS:
+            paths[_MOST_PATHS:] = ["…"]
+        return f" ({', '.join(paths)})" if paths else ""
 
+    is_backward, is_forward = backward is Compatibility.COMPATIBLE, forward is Compatibility.COMPATIBLE
     if is_backward and is_forward:
         return ("Ship producers and consumers in any order.",)
     steps = []

@@ -8,14 +8,13 @@ from math import prod
 from typing import NamedTuple
 
 from strictlab import limits
-from strictlab.jsondata.values import Json
+from strictlab.jsondata.values import Json, members_of
 from strictlab.schema.document import Document
 from strictlab.schema.graphs import DepthFirst
-from strictlab.schema.keywords import DEFINITIONS, HOLDERS, SAME_VALUE, UNIONS
+from strictlab.schema.keywords import DEFINITIONS, DEPENDENCIES, HOLDERS, SAME_VALUE, UNIONS
 from strictlab.schema.nodes import Node
 
 _COUNTLESS = 10**9
-_DEPENDENCIES = ("dependencies", "dependentRequired", "dependentSchemas")
 _FOR_ANY_MEMBER = HOLDERS - SAME_VALUE - {"properties", *DEFINITIONS}
 
 
@@ -68,10 +67,9 @@ def validation_steps(document: Document, value: Json, most: int) -> int:
         pending += [(each, part) for each in node.companions()]
         if isinstance(part, dict):
             pending += [(node.properties[key], item) for key, item in part.items() if key in node.properties]
-        if isinstance(part, (dict, list)):
-            items = part.values() if isinstance(part, dict) else part
-            nested = [item for item in items if isinstance(item, (dict, list))]
-            pending += [(each, item) for each in node.under(_FOR_ANY_MEMBER) for item in nested]
+        for _, item in members_of(part):
+            if isinstance(item, (dict, list)):
+                pending += [(each, item) for each in node.under(_FOR_ANY_MEMBER)]
     return steps
 
 
@@ -93,7 +91,7 @@ def _factors(node: Node, known: dict[Node, _Cases]) -> list[_Cases]:
     if "if" in node.one:
         test, then, otherwise = (cases(node.one.get(keyword)) for keyword in ("if", "then", "else"))
         factors.append(_any_of([_all_of([test, then]), _all_of([_negated(test), otherwise])]))
-    for keyword in _DEPENDENCIES:
+    for keyword in DEPENDENCIES:
         if isinstance(node.keywords.get(keyword), dict):
             schemas = node.named.get(keyword, {})
             factors += [_any_of([_Cases(), cases(schemas.get(name))]) for name in node.keywords[keyword]]

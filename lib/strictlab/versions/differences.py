@@ -2,17 +2,18 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import replace
 
 from strictlab.jsondata.values import identity, show, to_json, type_of
+from strictlab.schema.keywords import LOWER_BOUNDS, UPPER_BOUNDS
 from strictlab.schema.outlines import kinds_of
 from strictlab.schema.phrases import listed, requirement
-from strictlab.schema.shapes import Anything, Array, Constraint, Literals, Object, Scalar, Shape, Union, Use
+from strictlab.schema.shapes import Anything, Array, Constraint, Field, Literals, Object, Scalar, Shape, Union, Use
 from strictlab.versions.changes import Effect, Places, SchemaChange, ShapePair, change_at
-from strictlab.versions.matching import MAX_SCORED_PAIRS, breadth, match, name_of
+from strictlab.versions.matching import MAX_SCORED_PAIRS, breadth, match, name_of, sort_of
 from strictlab.versions.wording import Layer, layers_of, rewordings
 
 _TYPE_CHANGES = {Effect.WIDENS: "type widened", Effect.NARROWS: "type narrowed"}
+_RANGE_CHANGES = {Effect.WIDENS: "range widened", Effect.NARROWS: "range narrowed"}
 Found = Iterator[tuple[SchemaChange, ShapePair]]
 
 
@@ -98,12 +99,12 @@ class Differ:
                 yield _change(site, "enum widened", Effect.WIDENS, places, f"Adds {listed(added)}.", "enum")
             if gone := [value for key, value in before.items() if key not in after]:
                 yield _change(site, "enum narrowed", Effect.NARROWS, places, f"Removes {listed(gone)}.", "enum")
-        elif name_of(old) != name_of(new) and not (isinstance(old, Object) and isinstance(new, Object)):
+        elif sort_of(old) != sort_of(new):
             widens = breadth(new) > breadth(old)
-            kind, effect = ("type widened", Effect.WIDENS) if widens else ("type narrowed", Effect.NARROWS)
+            effect = Effect.WIDENS if widens else Effect.NARROWS
             is_one_way = _has_types_of(new, old) if widens else _has_types_of(old, new)
             places, message = (old.node.pointer, new.node.pointer), f"Was {name_of(old)}, and is now {name_of(new)}."
-            yield _change(site, kind, effect if is_one_way else Effect.BOTH, places, message)
+            yield _change(site, _TYPE_CHANGES[effect], effect if is_one_way else Effect.BOTH, places, message)
         yield from _bounds(site, old, new)
         yield from _conditions(site, old, new, self.redirected)
         if isinstance(old, Object) and isinstance(new, Object):
@@ -114,44 +115,55 @@ class Differ:
                 yield from self._member(site, index, uses[0], uses[1], "items")
 
     def _member(self, parent: ShapePair, key: str | int | None, old: Use | None, new: Use | None, noun: str) -> Found:
-        site = ShapePair(old.shape if old else None, new.shape if new else None, parent, key)
         if old and new:
             self.pending.append((old, new, parent, key))
         elif use := old or new:
-            holder = parent.old if new else parent.new
-            effect = Effect.WIDENS if bool(new) != (isinstance(holder, Object) and holder.is_open) else Effect.NARROWS
-            if isinstance(holder, Object) and holder.rest and not holder.is_open:
+            verb, effect = "added" if new else "removed", _effect_of_member(parent, is_added=not old)
+            message = f"{name_of(use.shape).capitalize()}, {verb}."
+            yield _change(_site(parent, key, old, new), f"{noun} {verb}", effect, _places(old, new), message)
+
+    def _field(self, parent: ShapePair, name: str, old: Field | None, new: Field | None) -> Found:
+        was, now = old.use if old else None, new.use if new else None
+        site, places = _site(parent, name, was, now), _places(was, now)
+        if old and new:
+            self.pending.append((old.use, new.use, parent, name))
+            if old.required != new.required:
+                kind, effect = ("made required", Effect.NARROWS) if new.required else ("made optional", Effect.WIDENS)
+                yield _change(site, kind, effect, places, f"The field is {kind}.", "required")
+        elif field := old or new:
+            verb, effect = "added" if new else "removed", _effect_of_member(parent, is_added=not old)
+            if field.required and effect is (Effect.WIDENS if new else Effect.NARROWS):
                 effect = Effect.BOTH
-            verb = "added" if new else "removed"
-            places = (None, use.pointer) if new else (use.pointer, None)
-            yield _change(site, f"{noun} {verb}", effect, places, f"{name_of(use.shape).capitalize()}, {verb}.")
+            message = f"{'Required' if field.required else 'Optional'} field {verb}."
+            yield _change(site, f"field {verb}", effect, places, message)
 
     def _objects(self, site: ShapePair, old: Object, new: Object) -> Found:
         for name in old.fields | new.fields:
-            before, after = old.fields.get(name), new.fields.get(name)
-            was, now = (bool(field and field.required) for field in (before, after))
-            uses = [field.use if field else None for field in (before, after)]
-            for change, place in self._member(site, name, uses[0], uses[1], "field"):
-                is_two_way = (now and change.effect is Effect.WIDENS) or (was and change.effect is Effect.NARROWS)
-                effect = Effect.BOTH if is_two_way else change.effect
-                message = f"{'Required' if was or now else 'Optional'} field {change.kind.split()[1]}."
-                yield replace(change, effect=effect, message=message), place
-            if before and after and was != now:
-                kind, effect = ("made required", Effect.NARROWS) if now else ("made optional", Effect.WIDENS)
-                member = ShapePair(before.use.shape, after.use.shape, site, name)
-                places = before.use.pointer, after.use.pointer
-                yield _change(member, kind, effect, places, f"The field is {kind}.", "required")
+            yield from self._field(site, name, old.fields.get(name), new.fields.get(name))
         places = old.node.pointer, new.node.pointer
         if old.is_open != new.is_open and not (old.rest and new.rest):
             kind, effect = ("opened", Effect.WIDENS) if new.is_open else ("closed", Effect.NARROWS)
             message = f"{'Now accepts' if new.is_open else 'No longer accepts'} any other key."
-            other_key = ShapePair(old.rest.shape if old.rest else None, new.rest.shape if new.rest else None, site)
-            yield change_at(places, f"object {kind}", effect, site.path, message), other_key
+            yield change_at(places, f"object {kind}", effect, site.path, message), _site(site, None, old.rest, new.rest)
         else:
             yield from self._member(site, None, old.rest, new.rest, "other keys")
         if [name for name in old.fields if name in new.fields] != [name for name in new.fields if name in old.fields]:
             message = "The keys come in another order, which is the order in which the model thinks."
             yield _change(site, "keys reordered", Effect.WORDING, places, message)
+
+
+def _effect_of_member(parent: ShapePair, *, is_added: bool) -> Effect:
+    """It depends on what the version without the member says of that place: anything, something else or nothing."""
+    lacking = parent.old if is_added else parent.new
+    if isinstance(lacking, Object) and lacking.is_open:
+        return Effect.NARROWS if is_added else Effect.WIDENS
+    if isinstance(lacking, Object) and lacking.rest:
+        return Effect.BOTH
+    return Effect.WIDENS if is_added else Effect.NARROWS
+
+
+def _site(parent: ShapePair, key: str | int | None, old: Use | None, new: Use | None) -> ShapePair:
+    return ShapePair(old.shape if old else None, new.shape if new else None, parent, key)
 
 
 def _innermost(layers: list[Layer], definitions: set[str]) -> str | None:
@@ -171,16 +183,26 @@ def _bounds(site: ShapePair, old: Shape, new: Shape) -> Found:
         was, now = before.get(keyword), after.get(keyword)
         if was and now and was.value == now.value:
             continue
-        effect = Effect.BOTH if was and now else Effect.NARROWS if now else Effect.WIDENS
-        if was and now and (side := keyword.lower().removeprefix("exclusive")[:3]) in ("min", "max"):
-            effect = Effect.WIDENS if (now.value < was.value) == (side == "min") else Effect.NARROWS
+        effect = _effect_of_bound(was, now)
         message = f"Must {'now' if now else 'no longer'} {requirement(keyword, bound.value)}"
-        kind = {Effect.WIDENS: "range widened", Effect.NARROWS: "range narrowed"}.get(effect, f"{keyword} changed")
         message += f" (was {show(was.value)})." if was and now else "."
+        kind = _RANGE_CHANGES.get(effect, f"{keyword} changed")
         yield _change(site, kind, effect, _places(was, now), message, keyword)
 
 
-def _places(was: Constraint | None, now: Constraint | None) -> Places:
+def _effect_of_bound(was: Constraint | None, now: Constraint | None) -> Effect:
+    if now is None:
+        return Effect.WIDENS
+    if was is None:
+        return Effect.NARROWS
+    if now.keyword in LOWER_BOUNDS:
+        return Effect.WIDENS if now.value < was.value else Effect.NARROWS
+    if now.keyword in UPPER_BOUNDS:
+        return Effect.WIDENS if now.value > was.value else Effect.NARROWS
+    return Effect.BOTH
+
+
+def _places(was: Constraint | Use | None, now: Constraint | Use | None) -> Places:
     return was.pointer if was else None, now.pointer if now else None
 
 

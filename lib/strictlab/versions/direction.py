@@ -16,7 +16,7 @@ from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json, depth_of, plain
 from strictlab.schema.document import Document, load
 from strictlab.schema.examples import Allowance, NoExample
-from strictlab.schema.keywords import CONDITIONS, LOGIC
+from strictlab.schema.keywords import ALL_CONDITIONS
 from strictlab.schema.reader import read_shapes
 from strictlab.schema.validation import canonical_form
 from strictlab.versions import classes
@@ -28,15 +28,16 @@ from strictlab.versions.proving import MemberProof
 from strictlab.versions.witnesses import candidates, edge_values
 
 MAX_CANDIDATES = 3_000
-_HARD_KEYWORDS = frozenset([*LOGIC, *CONDITIONS["array"], *CONDITIONS["object"], "oneOf", "pattern", "format"]) | {
-    "patternProperties",
-    "propertyNames",
-    "multipleOf",
-    "$ref",
-}
+_HARD_KEYWORDS = ALL_CONDITIONS | set("oneOf pattern format patternProperties propertyNames multipleOf $ref".split())
 
 
-Answer = tuple[Compatibility, Grounds]
+class Answer(NamedTuple):
+    verdict: Compatibility
+    grounds: Grounds
+
+
+def _unknown(reason: str) -> Answer:
+    return Answer(Compatibility.UNKNOWN, Grounds(reason))
 
 
 class Side(NamedTuple):
@@ -62,12 +63,12 @@ class Direction:
             unseen += self.judge.document.unchecked
         if unseen:
             reason = f"The schemas are compatible, but the {self.judge.name} code has checks that no schema shows"
-            return Compatibility.UNKNOWN, Grounds(f"{reason}: {', '.join(unseen)}.")
+            return _unknown(f"{reason}: {', '.join(unseen)}.")
         if formats := classes.stricter_formats(*self.documents):
             reason = f"The schemas are compatible, but the {self.source.name} class takes more than its formats allow"
-            return Compatibility.UNKNOWN, Grounds(f"{reason}: {', '.join(formats)}.")
+            return _unknown(f"{reason}: {', '.join(formats)}.")
         reason = f"The {self.judge.name} schema accepts every value that the {self.source.name} one does."
-        return Compatibility.COMPATIBLE, Grounds(reason)
+        return Answer(Compatibility.COMPATIBLE, Grounds(reason))
 
     @property
     def documents(self) -> tuple[Document, Document]:
@@ -85,17 +86,16 @@ class Direction:
         if refuted := self._refuted_by(self._candidates(sites), self.allowance):
             return refuted
         if max(each.once(proof_cost) for each in self.documents) > limits.PROOF_COST.maximum:
-            return Compatibility.UNKNOWN, Grounds(f"No counterexample was found. {limits.PROOF_COST.breach}")
+            return _unknown(f"No counterexample was found. {limits.PROOF_COST.breach}")
         if MemberProof(*self.documents, self.alterations).holds():
             return self.given_a_proof()
         if any(is_too_wide(each.reach.edges) for each in self.documents):
-            return Compatibility.UNKNOWN, Grounds(f"No counterexample was found. {limits.PROOF_WIDTH.breach}")
+            return _unknown(f"No counterexample was found. {limits.PROOF_WIDTH.breach}")
         if answer := self._ask_the_prover(len(sites)):
             return answer
         used = {keyword for each in self.documents for node in each.nodes.values() for keyword in node.keywords}
         beyond = ", ".join(sorted(used & _HARD_KEYWORDS)) or "the bounds involved"
-        reason = f"No proof and no counterexample was found. Beyond the analysis: {beyond}."
-        return Compatibility.UNKNOWN, Grounds(reason)
+        return _unknown(f"No proof and no counterexample was found. Beyond the analysis: {beyond}.")
 
     def proof_for(self, sites: list[ShapePair], blame: Blame, known: Json) -> Answer:
         """A witness that is refused for the change at these sites. `known` is a witness for the whole direction."""
@@ -109,13 +109,13 @@ class Direction:
                         problems = self._gate.problems(value)
                         return self._refusal(value, [each for each in problems if each.pointer == place] or [*problems])
         if self.allowance.steps < 0:
-            return Compatibility.UNKNOWN, Grounds("The search for an example reached its limit before this change.")
-        return Compatibility.UNKNOWN, Grounds("No value was found that is refused for this change.")
+            return _unknown("The search for an example reached its limit before this change.")
+        return _unknown("No value was found that is refused for this change.")
 
     def _refusal(self, value: Json, problems: list[Problem]) -> Answer:
         place, messages = problems[0].pointer or "the root", " ".join(each.message for each in problems[:3])
         reason = f"The {self.judge.name} schema refuses this at {place}: {messages}"
-        return Compatibility.BREAKING, Grounds(reason, plain(value))
+        return Answer(Compatibility.BREAKING, Grounds(reason, plain(value)))
 
     def _ask_the_prover(self, changes: int) -> Answer | None:
         with suppress(CanonicalizationError, ValueError):

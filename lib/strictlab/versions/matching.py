@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from strictlab.jsondata.values import Json, show
+from strictlab.jsondata.values import Json, identity, show
 from strictlab.schema.outlines import kinds_of, outlines_of
 from strictlab.schema.phrases import a_type, listed
 from strictlab.schema.shapes import Anything, Array, Literals, Object, Scalar, Shape
@@ -29,7 +29,13 @@ def match(olds: list[Shape], news: list[Shape]) -> list[tuple[Shape, Shape]]:
 def _signature(shape: Shape) -> Hashable:
     if isinstance(shape, Object):
         return frozenset(outlines_of(shape)[0].tags.items()), frozenset(shape.fields)
-    return name_of(shape)
+    if isinstance(shape, Literals):
+        return frozenset(map(identity, shape.values))
+    return sort_of(shape)
+
+
+def sort_of(shape: Shape) -> str:
+    return shape.type if isinstance(shape, Scalar) else type(shape).__name__
 
 
 def _likeness(old: Shape, new: Shape) -> float:
@@ -41,9 +47,12 @@ def _likeness(old: Shape, new: Shape) -> float:
 
 
 def breadth(shape: Shape) -> int:
+    """A higher number for a shape that tends to take more values."""
     if isinstance(shape, Literals):
         return 0
-    return len(shape.kinds) + 2 if isinstance(shape, Anything) else 1 + (getattr(shape, "type", "") != "integer")
+    if isinstance(shape, Anything):
+        return len(shape.kinds) + 2
+    return 1 if sort_of(shape) == "integer" else 2
 
 
 def name_of(shape: Shape) -> str:

@@ -7,7 +7,7 @@ from strictlab.intake.relaxed import Parsed
 from strictlab.intake.schemas import read_subjects
 from strictlab.intake.subjects import Subject
 from strictlab.jsondata import pointers
-from strictlab.jsondata.values import Json, identity
+from strictlab.jsondata.values import Json, identity, members_of
 
 _SIGNS_OF_A_SCHEMA = ("schema", "properties", "$ref")
 _PROSE = ("description", "summary")
@@ -31,7 +31,7 @@ class Version:
 
         def search(value: Json, pointer: str, place: str) -> Iterator[tuple[str, Hashable]]:
             is_list = isinstance(value, list)
-            for key, part in enumerate(value) if is_list else value.items():
+            for key, part in members_of(value):
                 at = pointers.child(pointer, key)
                 label = pointers.child(place, _label(part) if is_list else key)
                 if at in on_the_way:

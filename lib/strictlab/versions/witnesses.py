@@ -40,15 +40,22 @@ def _embed(site: ShapePair, value: Json, from_old: bool, depth: int, allowance: 
 
 def edge_values(own: Shape | None, other: Shape | None, allowance: Allowance) -> Iterator[Json]:
     others = alternatives(other) if other else []
-    for shape in alternatives(own) if own else [None]:
-        if shape is None or isinstance(shape, Anything):
-            yield from (*ONE_OF_EACH.values(), 0.5, "", -(10**9), {"key": None}, [None])
+    if own is None:
+        yield from _of_any_type()
+        return
+    for shape in alternatives(own):
+        if isinstance(shape, Anything):
+            yield from _of_any_type()
         elif isinstance(shape, Literals):
             shared = {identity(value) for each in others if isinstance(each, Literals) for value in each.values}
             yield from [value for value in shape.values if identity(value) not in shared][:50] or shape.values[:1]
         else:
             yield Maker(allowance).make(shape)
             yield from _stretched(shape, others, allowance)
+
+
+def _of_any_type() -> list[Json]:
+    return [*ONE_OF_EACH.values(), 0.5, "", -(10**9), {"key": None}, [None]]
 
 
 def _stretched(shape: Shape, others: list[Shape], allowance: Allowance) -> Iterator[Json]:
@@ -67,15 +74,19 @@ def _stretched(shape: Shape, others: list[Shape], allowance: Allowance) -> Itera
         yield from (maker.text(shape, length=size) for size in _sizes([shape, *others], "Length"))
         plain = maker.text(shape)
         yield from (maker.text(shape, 1), plain[:-1] + "!", plain + " !", plain.upper())
-    elif isinstance(shape, Scalar) and shape.type in ("number", "integer"):
+    elif _is_a_number(shape):
         unit = number_bounds(shape).get("multipleOf", Fraction(1))
-        is_number = [each for each in (*others, shape) if getattr(each, "type", "") in ("number", "integer")]
-        for edge in [bound for each in is_number for bound in number_bounds(each).values()] + [Fraction(0)]:
+        numbers = filter(_is_a_number, (*others, shape))
+        for edge in [bound for each in numbers for bound in number_bounds(each).values()] + [Fraction(0)]:
             near = edge // unit * unit
             steps = (near + unit, near - unit, edge, edge + Fraction(1, 2), edge - Fraction(1, 2))
             yield from map(as_number, (*steps, edge + Fraction(1, 10**6), edge - Fraction(1, 10**6), near + 977 * unit))
     else:
         yield Maker(allowance).make(shape, variant=1)
+
+
+def _is_a_number(shape: Shape) -> bool:
+    return isinstance(shape, Scalar) and shape.type in ("number", "integer")
 
 
 def _sizes(shapes: list[Shape], unit: str) -> list[int]:

@@ -1,20 +1,14 @@
 """Find the fields of a generateContent reply, which is the same whole or in pieces."""
 
-from functools import cache
-
 from strictlab.jsondata.values import Json
+from strictlab.schema.spellings import snake_case
 
 
 def field(holder: Json, camel_case: str) -> Json:
     """The wire has camelCase keys, and a dump from the SDK has snake_case ones."""
     if not holder:
         return None
-    return holder.get(camel_case, holder.get(_snake_case(camel_case)))
-
-
-@cache
-def _snake_case(camel_case: str) -> str:
-    return "".join(f"_{letter.lower()}" if letter.isupper() else letter for letter in camel_case)
+    return holder.get(camel_case, holder.get(snake_case(camel_case)))
 
 
 def is_content(body: dict[str, Json]) -> bool:

@@ -1,9 +1,8 @@
 """Gemini's request bodies, and its SDK."""
 
-import re
-
 from strictlab.errors import InputError
 from strictlab.jsondata.values import Json
+from strictlab.schema.spellings import snake_case
 from strictlab.vendors.requests import Api, Declaration, Options, Request, Sdk, ToolForm, with_options
 
 _ROOT = "https://generativelanguage.googleapis.com/v1"
@@ -107,7 +106,7 @@ def _content_arguments(body: Options, options: Options) -> Options:
 
 
 def _in_snake_case(settings: Options) -> Options:
-    return {re.sub("[A-Z]", r"_\g<0>", name).lower(): value for name, value in settings.items()}
+    return {snake_case(name): value for name, value in settings.items()}
 
 
 def _mode(request: Request) -> str:

@@ -21,10 +21,8 @@ def _join_interaction_events(events: Events) -> dict[str, Json]:
             case "step.start":
                 steps[event["index"]] = {**event["step"], "content": listed(event["step"], "content")}
             case "step.delta":
-                step, delta = (
-                    steps.setdefault(event["index"], {"type": "model_output", "content": []}),
-                    event["delta"],
-                )
+                step = steps.setdefault(event["index"], {"type": "model_output", "content": []})
+                delta = event["delta"]
                 if delta["type"] == "text":
                     step["content"].append(delta)
                 elif delta["type"] == "arguments_delta":
