@@ -10,7 +10,7 @@ from benchmarks.inputs import schema_of_size
 from strictlab.schema.collector import OBJECTS_PER_COLLECTION, fewer_collections
 from strictlab.schema.document import load
 from strictlab.versions.cost import validation_steps
-from tests.builders import STRING, closed
+from tests.builders import NULL, STRING, closed, ref
 
 
 @pytest.fixture
@@ -105,7 +105,29 @@ def parts_of_one_name(size):
     )
 
 
-@pytest.mark.parametrize("make", [conditions, parts_of_one_name])
+def anchors(size, keyword="$anchor", address="#"):
+    definitions = {f"d{n}": STRING | {keyword: f"{address}d{n}".lstrip("#")} for n in range(size)}
+    return closed({name: {"$ref": address + name} for name in definitions}) | {"$defs": definitions}
+
+
+def ids(size):
+    return anchors(size, "$id", "urn:")
+
+
+def one_definition_in_many_unions(size):
+    shared = closed({f"f{n}": STRING for n in range(size)}, optional=["f0"])
+    return closed({f"p{n}": {"anyOf": [ref("shared"), NULL]} for n in range(size)}) | {"$defs": {"shared": shared}}
+
+
+def test_a_definition_in_many_unions_is_compared_once():
+    def lines_for(size):
+        old = one_definition_in_many_unions(size)
+        return lines_run(sl.compare, old, old | {"description": "Reworded."})
+
+    assert lines_for(200) < 10.5 * lines_for(20)
+
+
+@pytest.mark.parametrize("make", [conditions, parts_of_one_name, anchors, ids, one_definition_in_many_unions])
 def test_adapting_ten_times_the_schema_takes_ten_times_the_steps(make):
     sl.adapt(make(3), "openai")
     assert lines_run(sl.adapt, make(300), "openai") < 10.5 * lines_run(sl.adapt, make(30), "openai")

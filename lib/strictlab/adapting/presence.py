@@ -13,7 +13,7 @@ from strictlab.adapting.ledger import Ledger
 from strictlab.codec.objects import Member, ObjectWire, Presence
 from strictlab.codec.reshapes import Boxed
 from strictlab.codec.unions import UnionWire, admits_null
-from strictlab.codec.wires import Link, ScalarWire, is_null
+from strictlab.codec.wires import ArrayWire, Link, ScalarWire, Wire, is_null
 from strictlab.schema.shapes import merge_words
 from strictlab.vendors.constructs import Budget, Construct
 
@@ -76,9 +76,15 @@ def _limit_choices(wire: ObjectWire, ledger: Ledger) -> None:
         return
     # A list inside a list is the easiest to get wrong, so the members that can be lists keep their shape.
     # Of the others the first ones go, since a model can skip an optional member that comes before a required one.
-    choices.sort(key=lambda member: any(each.kind == "array" for each in member.link.wire.outlines()))
+    choices.sort(key=lambda member: _can_be_a_list(member.link.wire))
     for member in choices[: len(choices) - most]:
         _box(member, ledger)
+
+
+def _can_be_a_list(wire: Wire) -> bool:
+    if isinstance(wire, UnionWire):
+        return any(map(_can_be_a_list, wire.parts()))
+    return isinstance(wire, ArrayWire)
 
 
 def _is_union(link: Link) -> bool:

@@ -6,7 +6,7 @@ from strictlab.adapting.changes import ChangeKind
 from strictlab.adapting.ledger import Ledger
 from strictlab.adapting.names import Names
 from strictlab.codec.reshapes import Entries, Positions, Wrapped
-from strictlab.codec.unions import UnionWire
+from strictlab.codec.unions import UnionWire, all_but_null
 from strictlab.codec.wires import JsonText, Link, Wire
 from strictlab.schema.outlines import overlapping_pairs
 
@@ -14,6 +14,8 @@ _FORMS = {JsonText: "json", Entries: "map", Positions: "tuple"}
 
 
 def tag_lookalikes(union: UnionWire, ledger: Ledger) -> None:
+    if all_but_null(union):
+        return
     options = union.options
     outlines = [link.wire.outlines() for link in options]
     pairs = overlapping_pairs(outlines)

@@ -70,3 +70,11 @@ class UnionWire(Wire):
 
 def admits_null(wire: Wire) -> bool:
     return is_null(wire) or (isinstance(wire, UnionWire) and any(map(admits_null, wire.parts())))
+
+
+def all_but_null(union: Wire) -> Wire | None:
+    """The other branch, if this is a union of null and one branch that is never null."""
+    if not isinstance(union, UnionWire) or len(union.options) != 2:
+        return None
+    others = [wire for wire in union.parts() if not is_null(wire)]
+    return others[0] if len(others) == 1 and not admits_null(others[0]) else None

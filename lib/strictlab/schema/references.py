@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Container, Iterable
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 from urllib.parse import quote, unquote
@@ -19,6 +20,8 @@ from strictlab.schema.graphs import DepthFirst
 from strictlab.schema.keywords import DEFINITIONS, REFERENCES, SAME_VALUE, UNIONS
 from strictlab.schema.nodes import Node
 
+_ANCHORS = ("$anchor", "$dynamicAnchor")
+_LOOKUP_ERRORS = (Unresolvable, AttributeError, LookupError, TypeError, ValueError)
 _NAMED_OR_SAME = SAME_VALUE | {"properties", *DEFINITIONS}
 
 
@@ -49,8 +52,13 @@ class _Linker:
         id_keyword = "id" if draft is Draft.V4 else "$id"
         base = self.root.get(id_keyword)
         base = base.partition("#")[0] if isinstance(base, str) else ""
-        self.resolver = Registry[Any]().with_resource(base, resource).resolver(base)
         self.has_inner_ids = any(id_keyword in node.keywords for node in index.values() if node.pointer)
+        registry = Registry[Any]().with_resource(base, resource)
+        if self.has_inner_ids or any(not node.keywords.keys().isdisjoint(_ANCHORS) for node in index.values()):
+            # Otherwise each look-up searches the whole schema again. The root must win over an inner copy of its id.
+            with suppress(*_LOOKUP_ERRORS):
+                registry = registry.crawl().with_resource(base, resource)
+        self.resolver = registry.resolver(base)
         self.by_identity = {id(node.keywords): node for node in index.values()}
         self.by_address: dict[str, Node | None] = {}
         self.dynamic_anchors = Counter(
@@ -76,7 +84,7 @@ class _Linker:
             if self.has_inner_ids:
                 resolver = resolver.lookup("#" + quote(node.pointer)).resolver
             contents = resolver.lookup(address).contents
-        except (Unresolvable, AttributeError, LookupError, TypeError, ValueError):
+        except _LOOKUP_ERRORS:
             if draft_of(address):
                 return None
             raise _unresolved(address, node.at(keyword)) from None

@@ -4,24 +4,16 @@ from collections.abc import Hashable, Iterable
 
 from strictlab.codec.objects import ObjectWire, Presence
 from strictlab.codec.unions import UnionWire
-from strictlab.codec.wires import Wire, is_null
+from strictlab.codec.wires import Wire
 from strictlab.jsondata.values import Json, to_json
 from strictlab.schema.outlines import Outline
-
-
-def all_but_null(union: Wire) -> Wire | None:
-    """The other branch, if this is a union of null and one branch that is never null."""
-    others = [wire for wire in union.parts() if not is_null(wire)]
-    if isinstance(union, UnionWire) and len(union.options) == 2 and len(others) == 1:
-        return None if "null" in _kinds(others[0]) else others[0]
-    return None
 
 
 def rivals(union: UnionWire) -> list[Wire]:
     """The branches that one value could resemble together, where it matters which of them reads it."""
     by_kind: dict[str, list[Wire]] = {}
     for wire in union.parts():
-        for kind in _kinds(wire):
+        for kind in {outline.kind for outline in wire.outlines()}:
             by_kind.setdefault(kind, []).append(wire)
     groups = [group for group in by_kind.values() if len(group) > 1 and any(each.needs_restore for each in group)]
     return [wire for group in groups for wire in group]
@@ -60,10 +52,6 @@ def written_outlines(wire: Wire, *, in_full: bool = False) -> list[dict[str, Jso
             fields["allowed"] = sorted(outline.allowed)
         written.append(fields)
     return written
-
-
-def _kinds(wire: Wire) -> set[str]:
-    return {outline.kind for outline in wire.outlines()}
 
 
 def _values(identities: Iterable[Hashable]) -> list[Json]:

@@ -2,9 +2,9 @@
 
 from strictlab.codec.objects import Member, ObjectWire, Presence
 from strictlab.codec.reshapes import Boxed, Entries, Positions, Wrapped
-from strictlab.codec.unions import UnionWire
+from strictlab.codec.unions import UnionWire, all_but_null
 from strictlab.codec.wires import ArrayWire, JsonText, Link, LiteralsWire, Wire
-from strictlab.typescript.branches import all_but_null, discriminator, rivals, tags_of, written_outlines
+from strictlab.typescript.branches import discriminator, rivals, tags_of, written_outlines
 from strictlab.typescript.checks import branch_check
 from strictlab.typescript.parts import Parts
 from strictlab.typescript.syntax import call, listing, literal, record

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from functools import cache
 
 from strictlab.jsondata.values import identity, show, to_json, type_of
 from strictlab.schema.keywords import LOWER_BOUNDS, UPPER_BOUNDS
@@ -9,7 +10,7 @@ from strictlab.schema.outlines import kinds_of
 from strictlab.schema.phrases import listed, requirement
 from strictlab.schema.shapes import Anything, Array, Constraint, Field, Literals, Object, Scalar, Shape, Union, Use
 from strictlab.versions.changes import Effect, Places, SchemaChange, ShapePair, change_at
-from strictlab.versions.matching import MAX_SCORED_PAIRS, breadth, match, name_of, sort_of
+from strictlab.versions.matching import MAX_SCORED_PAIRS, breadth, match, name_of, signature_of, sort_of
 from strictlab.versions.wording import Layer, layers_of, rewordings
 
 _TYPE_CHANGES = {Effect.WIDENS: "type widened", Effect.NARROWS: "type narrowed"}
@@ -33,6 +34,9 @@ class Differ:
         self.redirected = redirected
         self.pending: deque[tuple[Use, Use, ShapePair | None, str | int | None]] = deque([(old, new, None, None)])
         self.seen: set[tuple[Shape, Shape]] = set()
+        # One large definition can be a branch of many unions.
+        self.signature = cache(signature_of)
+        self.alike: set[tuple[Shape, Shape]] = set()
 
     def changes(self) -> Found:
         while self.pending:
@@ -69,11 +73,15 @@ class Differ:
                 yield _change(site, "union changed", effect, places, f"{message} branch may now fit.", "oneOf")
         olds, news = layers_of(old), layers_of(new)
         self.steps -= min(len(olds) * len(news), MAX_SCORED_PAIRS) // 4
-        pairs = match(list(olds), list(news))
+        pairs = match(list(olds), list(news), self.signature)
         for first, second in pairs:
             paired = site._replace(old=first, new=second)
             yield from ((change, paired) for change in rewordings(paired, olds[first], news[second]))
-            yield from self._pair(paired, first, second)
+            if (first, second) not in self.alike:
+                found = list(self._pair(paired, first, second))
+                if not found:
+                    self.alike.add((first, second))
+                yield from found
         matched = {shape for pair in pairs for shape in pair}
         for shapes, others, is_gone in ((olds, news, True), (news, olds, False)):
             free = {kind for each in others if isinstance(each, Anything) for kind in each.kinds}

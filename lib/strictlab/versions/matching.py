@@ -1,6 +1,6 @@
 """Work out which branch of an old union became which branch of a new one."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 from strictlab.jsondata.values import Json, identity, show
 from strictlab.schema.outlines import kinds_of, outlines_of
@@ -10,12 +10,12 @@ from strictlab.schema.shapes import Anything, Array, Literals, Object, Scalar, S
 MAX_SCORED_PAIRS = 10_000
 
 
-def match(olds: list[Shape], news: list[Shape]) -> list[tuple[Shape, Shape]]:
+def match(olds: list[Shape], news: list[Shape], signature: Callable[[Shape], Hashable]) -> list[tuple[Shape, Shape]]:
     """Branches with the same tags and keys pair off at once. The rest go by likeness."""
     waiting: dict[Hashable, list[Shape]] = {}
     for shape in reversed(news):
-        waiting.setdefault(_signature(shape), []).append(shape)
-    pairs = {old: alike.pop() for old in olds if (alike := waiting.get(_signature(old)))}
+        waiting.setdefault(signature(shape), []).append(shape)
+    pairs = {old: alike.pop() for old in olds if (alike := waiting.get(signature(old)))}
     olds, news = [old for old in olds if old not in pairs], [new for alike in waiting.values() for new in alike]
     scored = [(old, new) for old in olds for new in news] if len(olds) * len(news) <= MAX_SCORED_PAIRS else []
     taken = set()
@@ -26,7 +26,7 @@ def match(olds: list[Shape], news: list[Shape]) -> list[tuple[Shape, Shape]]:
     return list(pairs.items())
 
 
-def _signature(shape: Shape) -> Hashable:
+def signature_of(shape: Shape) -> Hashable:
     if isinstance(shape, Object):
         return frozenset(outlines_of(shape)[0].tags.items()), frozenset(shape.fields)
     if isinstance(shape, Literals):
