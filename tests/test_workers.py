@@ -13,8 +13,8 @@ import strictlab as sl
 from benchmarks.load import session
 from strictlab import limits
 from strictlab.workers.keeper import START_METHOD
-from strictlab.workers.places import Places
-from strictlab.workers.pool import LOW_PRIORITY, OverLimit, Pool, Unfinished, limits_for
+from strictlab.workers.pool import LOW_PRIORITY, QUICK_SECONDS, OverLimit, Pool, Unfinished, limits_for
+from strictlab.workers.seats import PROGRESS_SECONDS, Seats
 from tests.driving import PATIENCE, server, wait_until
 from tests.endless import ENDLESS, limit_time, serving, spin
 
@@ -61,11 +61,18 @@ def report_and_spin(report):
     spin()
 
 
-def wait_for_file(path, journal):
+def work_until(path, journal):
     with journal.open("a") as file:
         file.write(f"{os.getpid()}\n")
-    wait_until(path.exists)
+    while not path.exists():
+        pass
     return os.getpid()
+
+
+def report_until(path, report):
+    """Takes almost no processor time, like a job that a busy machine keeps waiting."""
+    report(0.5)
+    wait_until(path.exists)
 
 
 def started(journal):
@@ -107,17 +114,17 @@ def test_others_go_on_beside_a_stuck_job_and_a_kill_is_not_blamed_on_memory(pool
 
 
 def test_long_jobs_give_way_to_a_quick_one_and_still_get_their_answers(journal, tmp_path, monkeypatch):
-    pool, go, moves, move_to_long = Pool(1), tmp_path / "go", [], Places.move_to_long
+    pool, go, moves, move_to_long = Pool(1), tmp_path / "go", [], Seats.move_to_long
 
     # A job may give way while its worker is still importing it, so the journal cannot count these.
-    def noting(places, place):
-        moves.append(move_to_long(places, place))
+    def noting(seats, seat):
+        moves.append(move_to_long(seats, seat))
         return moves[-1]
 
-    monkeypatch.setattr(Places, "move_to_long", noting)
+    monkeypatch.setattr(Seats, "move_to_long", noting)
     with ThreadPoolExecutor(4) as threads:
         try:
-            long_jobs = [threads.submit(pool.execute, wait_for_file, go, journal) for _ in range(3)]
+            long_jobs = [threads.submit(pool.execute, work_until, go, journal) for _ in range(3)]
             wait_until(lambda: moves.count(False) == 2)
             assert pool.execute(abs, -1) == 1
             assert not any(job.done() for job in long_jobs)
@@ -128,19 +135,34 @@ def test_long_jobs_give_way_to_a_quick_one_and_still_get_their_answers(journal, 
     assert answers <= set(started(journal))
 
 
+def test_a_job_that_is_only_kept_waiting_is_not_a_long_one(pool, tmp_path, monkeypatch):
+    moves, looks, go = [], [], tmp_path / "go"
+    # Importing this module is work, so the worker does that first.
+    pool.execute(report_until, tmp_path, on_progress=lambda share: None)
+    monkeypatch.setattr(Seats, "move_to_long", lambda seats, seat: moves.append(seat) or True)
+
+    def look(share):
+        looks.append(share)
+        if looks.count(0.5) * PROGRESS_SECONDS > 2 * QUICK_SECONDS:
+            go.touch()
+
+    pool.execute(report_until, go, on_progress=look)
+    assert moves == []
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="priorities are lowered only on POSIX")
-def test_a_second_long_job_has_a_low_priority_that_no_later_job_inherits(pool, journal, tmp_path):
-    usual, go = psutil.Process().nice(), tmp_path / "go"
+def test_a_long_job_has_a_low_priority_beside_another_job_and_no_later_job_inherits_it(pool, journal, tmp_path):
+    long_go, quick_go = tmp_path / "long", tmp_path / "quick"
     with ThreadPoolExecutor() as threads:
-        jobs = [threads.submit(pool.execute, wait_for_file, go, journal) for _ in range(2)]
-        wait_until(lambda: len(started(journal)) == 2)
-        workers = [psutil.Process(pid) for pid in started(journal)]
-        wait_until(lambda: LOW_PRIORITY in [worker.nice() for worker in workers])
-        kept, lowered = sorted(workers, key=psutil.Process.nice)
-        assert kept.nice() == usual
-        go.touch()
-    assert {job.result() for job in jobs} == {kept.pid, lowered.pid}
-    assert (has_ended(kept), has_ended(lowered)) == (False, True)
+        long_job = threads.submit(pool.execute, work_until, long_go, journal)
+        worker = spinner(journal)
+        wait_until(lambda: worker.cpu_times().user > 3 * QUICK_SECONDS)
+        alone = worker.nice()
+        threads.submit(pool.execute, report_until, quick_go, on_progress=lambda share: None)
+        wait_until(lambda: worker.nice() == LOW_PRIORITY)
+        long_go.touch()
+        quick_go.touch()
+    assert (alone, long_job.result(), has_ended(worker)) == (psutil.Process().nice(), worker.pid, True)
 
 
 @linux_only

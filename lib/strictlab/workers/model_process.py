@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from strictlab.decoding.real import RealModel
-from strictlab.workers.worker import Message, for_the_visitor
+from strictlab.workers.worker import MessageKind, for_the_visitor
 
 _NICENESS = 10
 
@@ -21,29 +21,29 @@ def serve(name: str) -> None:
     # A library that prints must not write into the replies.
     os.dup2(2, 1)
 
-    def send(message: Message, value: Any) -> None:
-        pickle.dump((message, value), replies)
+    def send(kind: MessageKind, value: Any) -> None:
+        pickle.dump((kind, value), replies)
         replies.flush()
 
     def on_token() -> None:
-        send(Message.PROGRESS, None)
+        send(MessageKind.PROGRESS, None)
         if not pickle.load(sys.stdin.buffer):
             raise _Cancelled
 
     try:
         model = RealModel(name)
     except Exception as error:
-        send(Message.ERROR, for_the_visitor(error))
+        send(MessageKind.ERROR, for_the_visitor(error))
         return
-    send(Message.RESULT, None)
+    send(MessageKind.RESULT, None)
     while True:
         function, arguments = pickle.load(sys.stdin.buffer)
         try:
-            send(Message.RESULT, function(model, *arguments, on_token))
+            send(MessageKind.RESULT, function(model, *arguments, on_token))
         except _Cancelled:
-            send(Message.RESULT, None)
+            send(MessageKind.RESULT, None)
         except Exception as error:
-            send(Message.ERROR, for_the_visitor(error))
+            send(MessageKind.ERROR, for_the_visitor(error))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from typing import Any
 
 from strictlab import limits
 from strictlab.errors import InputError, StrictlabError
-from strictlab.workers.worker import Message
+from strictlab.workers.worker import MessageKind
 
 MODEL_VARIABLE = "STRICTLAB_MODEL"
 
@@ -82,11 +82,11 @@ class ModelQueue:
     def _run(self, ticket: Ticket) -> Any:
         if not self.is_loaded or (self._process and self._process.poll() is not None):
             self._load()
-        message, value = self._exchange((ticket.function, ticket.arguments))
-        while message is Message.PROGRESS:
+        kind, value = self._exchange((ticket.function, ticket.arguments))
+        while kind is MessageKind.PROGRESS:
             ticket.tokens += 1
-            message, value = self._exchange(not ticket.is_cancelled)
-        if message is Message.ERROR:
+            kind, value = self._exchange(not ticket.is_cancelled)
+        if kind is MessageKind.ERROR:
             raise value
         return value
 
@@ -95,13 +95,13 @@ class ModelQueue:
         command = [sys.executable, "-m", "strictlab.workers.model_process", self.name]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         # The first time includes a download, so it has no deadline.
-        message, value = self._exchange(None)
-        if message is Message.ERROR:
+        kind, value = self._exchange(None)
+        if kind is MessageKind.ERROR:
             self._end_process()
             raise value
         self.is_loaded = True
 
-    def _exchange(self, said: object) -> tuple[Message, Any]:
+    def _exchange(self, said: object) -> tuple[MessageKind, Any]:
         """None says nothing, and only waits."""
         process = self._process
         assert process
@@ -113,7 +113,7 @@ class ModelQueue:
                 watchdog.start()
                 pickle.dump(said, process.stdin)
                 process.stdin.flush()
-            answer: tuple[Message, Any] = pickle.load(process.stdout)
+            answer: tuple[MessageKind, Any] = pickle.load(process.stdout)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             self._end_process()
             raise InputError("The model's process stopped before it had an answer.", "Ask again.") from None

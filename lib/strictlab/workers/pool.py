@@ -11,17 +11,21 @@ from dataclasses import replace
 from multiprocessing.connection import answer_challenge
 from typing import Any, TypeVar, cast
 
+import psutil
+
 from strictlab import limits
 from strictlab.errors import InputError
 from strictlab.workers.keeper import START_METHOD, Keeper
-from strictlab.workers.places import PROGRESS_SECONDS, OnProgress, Place, Places
-from strictlab.workers.worker import Job, Message
+from strictlab.workers.seats import PROGRESS_SECONDS, OnProgress, Seat, Seats
+from strictlab.workers.worker import Job, MessageKind
 
 WORKERS = 4
 CHARACTERS_A_SECOND = 100_000
 MEMORY_FACTOR = 12
 UNPACKING_FACTOR = 20
 QUICK_SECONDS = 0.4
+QUICK_PROCESSOR_SECONDS = 0.12
+"""A job is long once it has passed both. By the clock alone, a busy machine would make every job a long one."""
 LOW_PRIORITY = 10
 _T = TypeVar("_T")
 
@@ -35,14 +39,14 @@ class OverLimit(Unfinished):
 
 
 class _GaveWay(Exception):
-    """A job ran long while every long place was taken."""
+    """A job ran long while every long seat was taken."""
 
 
 class Pool:
     def __init__(self, size: int = WORKERS, start_method: str = START_METHOD) -> None:
         self._size = size
         self._start_method = start_method
-        self._places = Places(size)
+        self._seats = Seats(size)
         self._lock = threading.Lock()
         self._keeper: Keeper | None = None
         self._idle: list[_Worker] = []
@@ -72,41 +76,40 @@ class Pool:
         job = Job(function, arguments, memory.maximum, reports_progress=on_progress is not None)
         show = on_progress or (lambda share: None)
         try:
-            with self._places.held(show, is_long=False) as place:
-                message, value = self._run(job, deadline, show, place)
+            with self._seats.held(show, is_long=False) as seat:
+                kind, value = self._run(job, deadline, show, seat)
         except _GaveWay:
-            with self._places.held(show, is_long=True) as place:
-                message, value = self._run(job, deadline, show, place)
-        if message is Message.OUT_OF_MEMORY:
+            with self._seats.held(show, is_long=True) as seat:
+                kind, value = self._run(job, deadline, show, seat)
+        if kind is MessageKind.OUT_OF_MEMORY:
             raise _over(memory)
-        if message is Message.ERROR:
+        if kind is MessageKind.ERROR:
             raise value
         return cast(_T, value)
 
-    def _run(self, job: Job, deadline: limits.Limit, show: OnProgress, place: Place) -> tuple[Message, Any]:
+    def _run(self, job: Job, deadline: limits.Limit, show: OnProgress, seat: Seat) -> tuple[MessageKind, Any]:
         worker, is_reusable = self._ready_worker(), False
         try:
-            message, value = worker.run(job, deadline, show, lambda: self._make_way(worker, place))
+            kind, value = worker.run(job, deadline, show, lambda: self._make_way(worker, seat))
             # A priority cannot be raised again.
-            is_reusable = message is not Message.OUT_OF_MEMORY and not worker.has_low_priority
-            return message, value
+            is_reusable = kind is not MessageKind.OUT_OF_MEMORY and not worker.has_low_priority
+            return kind, value
         except (EOFError, OSError):
             # Native code aborts when the cap refuses it memory. A kill from outside comes with another signal.
             if worker.end() == -signal.SIGABRT and sys.platform == "linux":
-                return Message.OUT_OF_MEMORY, None
+                return MessageKind.OUT_OF_MEMORY, None
             reason = "The process that ran this job stopped before it had an answer."
             raise Unfinished(reason, "What you typed is unchanged, so try again.") from None
         finally:
             self._release(worker, is_reusable)
 
-    def _make_way(self, worker: "_Worker", place: Place) -> None:
-        """A lone long job keeps its priority, so that other programs on the machine do not use up its time."""
-        if not self._places.move_to_long(place):
+    def _make_way(self, worker: "_Worker", seat: Seat) -> None:
+        """A long job that runs alone keeps its priority, so that other programs do not use up its time."""
+        if not self._seats.move_to_long(seat):
             raise _GaveWay
         with self._lock:
-            if any(other.is_running_long for other in self._busy):
+            if len(self._busy) > 1:
                 worker.lower_priority()
-            worker.is_running_long = True
 
     def _ready_worker(self) -> "_Worker":
         """Pass over the workers that died while they were idle, which may be all of them and the keeper too."""
@@ -139,7 +142,6 @@ class Pool:
     def _release(self, worker: "_Worker", is_reusable: bool) -> None:
         with self._lock:
             self._busy.remove(worker)
-            worker.is_running_long = False
             if is_reusable and worker.keeper is self._keeper and len(self._idle) < self._size:
                 self._idle.append(worker)
             else:
@@ -157,7 +159,6 @@ class _Worker:
     def __init__(self, keeper: Keeper) -> None:
         self.keeper = keeper
         self._pid, self._connection = keeper.start_worker()
-        self.is_running_long = False
         self.has_low_priority = False
         self._has_greeted = False
         self._is_working = False
@@ -176,7 +177,8 @@ class _Worker:
 
     def run(
         self, job: Job, deadline: limits.Limit, show: OnProgress, on_running_long: Callable[[], None]
-    ) -> tuple[Message, Any]:
+    ) -> tuple[MessageKind, Any]:
+        used_before = self._processor_seconds()
         self._is_working = True
         self._connection.send(job)
         started = shown = time.monotonic()
@@ -184,18 +186,25 @@ class _Worker:
         while True:
             if self._connection.poll(PROGRESS_SECONDS):
                 self._is_working = False
-                message, value = self._connection.recv()
-                if message is not Message.PROGRESS:
-                    return message, value
+                kind, value = self._connection.recv()
+                if kind is not MessageKind.PROGRESS:
+                    return kind, value
                 self._is_working, share = True, value
             now = time.monotonic()
             if now - started >= deadline.maximum:
                 raise _over(deadline)
-            if now - started >= QUICK_SECONDS and not self.is_running_long:
+            if now - started >= QUICK_SECONDS and self._processor_seconds() - used_before >= QUICK_PROCESSOR_SECONDS:
                 on_running_long()
             if now - shown >= PROGRESS_SECONDS:
                 show(share)
                 shown = now
+
+    def _processor_seconds(self) -> float:
+        try:
+            times = psutil.Process(self._pid).cpu_times()
+        except psutil.NoSuchProcess:
+            raise EOFError from None
+        return float(times.user + times.system)
 
     def lower_priority(self) -> None:
         if sys.platform != "win32":

@@ -23,7 +23,7 @@ class Job:
     reports_progress: bool
 
 
-class Message(Enum):
+class MessageKind(Enum):
     """A worker sends one of these, paired with a value."""
 
     PROGRESS = auto()
@@ -42,16 +42,16 @@ def serve(connection: Connection, key: bytes) -> None:
 
 def _answer(job: Job, connection: Connection) -> bytes:
     def report(share: float) -> None:
-        connection.send((Message.PROGRESS, share))
+        connection.send((MessageKind.PROGRESS, share))
 
     arguments = (*job.arguments, report) if job.reports_progress else job.arguments
     try:
         with _memory_capped(job.memory):
-            return pickle.dumps((Message.RESULT, job.function(*arguments)))
+            return pickle.dumps((MessageKind.RESULT, job.function(*arguments)))
     except MemoryError:
-        return pickle.dumps((Message.OUT_OF_MEMORY, None))
+        return pickle.dumps((MessageKind.OUT_OF_MEMORY, None))
     except Exception as error:
-        return pickle.dumps((Message.ERROR, for_the_visitor(error)))
+        return pickle.dumps((MessageKind.ERROR, for_the_visitor(error)))
 
 
 def for_the_visitor(error: Exception) -> StrictlabError:
