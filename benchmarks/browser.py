@@ -22,8 +22,14 @@ EMPTY_PAGE = 'import streamlit as st\nst.html(f\'<p class="sl">{st.text_area("Te
 VIEWPORT = {"width": 1280, "height": 900}
 # What a page shows under its question.
 ANSWER = ".st-key-pane_answer .sl:not(:has(h1), :empty)"
-# The time since the visit began, once the element can be seen.
-SHOWN_AT = "selector => document.querySelector(selector)?.checkVisibility({opacityProperty: true}) && performance.now()"
+# The controls come last.
+WHOLE_PAGE = "[data-test-script-state=notRunning]:has(textarea):has(.st-key-share):not(:has([data-testid=stSkeleton]))"
+# For each selector, the time since the visit began at which the browser had painted a frame that shows it.
+WATCH_ARRIVAL = """selectors => window.shown = Promise.all(selectors.map(selector => new Promise(resolve => {
+  const look = () => document.querySelector(selector)?.checkVisibility({opacityProperty: true})
+    ? setTimeout(() => resolve(performance.now() / 1000)) : requestAnimationFrame(look);
+  look();
+})))"""
 # The clock runs in the page: from the key press to the first frame that shows the marker.
 WATCH = """marker => {
   window.elapsed = new Promise((resolve, reject) => document.addEventListener("keydown", function start(event) {
@@ -69,24 +75,28 @@ def empty_page():
             yield url
 
 
-def first_answer_seconds(browser, url, selector):
+def seconds_until_shown(browser, url, *selectors):
     """For a visitor with nothing in the browser's cache."""
     with browser.new_context(viewport=VIEWPORT) as context:
         page = context.new_page()
+        page.add_init_script(f"({WATCH_ARRIVAL})({json.dumps(selectors)})")
         page.goto(url, wait_until="commit")
-        return page.wait_for_function(SHOWN_AT, arg=selector).json_value() / 1000
+        return page.evaluate("window.shown")
 
 
 def first_answers(browser, url, empty_url, runs=7):
     """They take turns, so that a slow spell of the machine falls on them all."""
-    visits = {"Empty": (empty_url, "textarea")}
-    for label, path in (("Vendors", ""), ("Decode", "decode"), ("Gates", "gates"), ("Versions", "versions")):
-        visits[label] = f"{url}/{path}", ANSWER
-    rounds = [{label: first_answer_seconds(browser, *each) for label, each in visits.items()} for _ in range(runs)]
-    medians = {label: statistics.median(each[label] for each in rounds) for label in visits}
-    baseline = "an empty page", medians.pop("Empty")
-    for label, seconds in medians.items():
-        report(f"{label}: a new visitor's first answer", seconds, baseline)
+    paths = {"Vendors": "", "Decode": "decode", "Gates": "gates", "Versions": "versions"}
+    empty, times = [], {label: [] for label in paths}
+    for _ in range(runs):
+        for label, path in paths.items():
+            empty += seconds_until_shown(browser, empty_url, "textarea")
+            times[label].append(seconds_until_shown(browser, f"{url}/{path}", ANSWER, WHOLE_PAGE))
+    baseline = "an empty page", statistics.median(empty)
+    for label, pairs in times.items():
+        answer, whole_page = map(statistics.median, zip(*pairs, strict=True))
+        report(f"{label}: a new visitor's first answer", answer, baseline)
+        report(f"{label}: the whole page", whole_page, baseline)
 
 
 def edits(browser, url, empty_url):

@@ -15,8 +15,9 @@ with panes.answer():
     decode.controls()
     with panes.faults_shown_in(panes.answer()):
         decode.results()
-    with st.container(key="real"), panes.faults_shown_in(panes.answer()):
-        real.results()
 
-decode.experiments()
-editors.rules(height=160)
+if not panes.is_first_run():
+    with panes.answer(), st.container(key="real"), panes.faults_shown_in(panes.answer()):
+        real.results()
+    decode.experiments()
+    editors.rules(height=160)

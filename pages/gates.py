@@ -13,12 +13,15 @@ with panes.given():
     toolset.picker(hint="A bare output is judged by this one. Among tools, each call in a reply is judged by its own.")
     pipeline.output_editor()
     editors.rules(height=165)
-    log_input.inputs()
 with panes.answer():
     pipeline.options()
     one, many = st.container(key="one_output"), st.container(key="many_outputs")
 with panes.faults_shown_in(one), one:
     pipeline.show_output()
-# A fault in the schema or the rules has just been shown.
-with panes.faults_shown_in(many), suppress(SchemaError, RulesError, CannotAdapt):
-    log.show_log(many)
+
+if not panes.is_first_run():
+    with panes.given():
+        log_input.inputs()
+    # A fault in the schema or the rules has just been shown.
+    with panes.faults_shown_in(many), suppress(SchemaError, RulesError, CannotAdapt):
+        log.show_log(many)

@@ -22,12 +22,6 @@ with panes.answer(), panes.faults_shown_in(panes.answer()):
 with panes.faults_shown_in(panes.answer()):
     view = workers.run(vendors_view, state.source(), options)
 
-with panes.given():
-    toolset.picker([member.label for member in view.members] if view else [])
-    vendors.options(is_written_as_tool=bool(view and view.is_written_as_tool))
-    markup.show(markup.note(view.recognised) if view else None)
-    refusal.message_editor()
-
 editors.mark("schema", named)
 if view:
     # The line that the vendor's error is about stands out from all the others.
@@ -35,6 +29,15 @@ if view:
     with panes.answer():
         vendors.verdicts(view)
         vendors.findings(view)
-        vendors.what_to_send(view)
-    toolset.overview(view)
-    side_by_side.comparison(view)
+
+if not panes.is_first_run():
+    with panes.given():
+        toolset.picker([member.label for member in view.members] if view else [])
+        vendors.options(is_written_as_tool=bool(view and view.is_written_as_tool))
+        markup.show(markup.note(view.recognised) if view else None)
+        refusal.message_editor()
+    if view:
+        with panes.answer():
+            vendors.what_to_send(view)
+        toolset.overview(view)
+        side_by_side.comparison(view)

@@ -1,6 +1,7 @@
 """Drive the pages under AppTest, which runs no JavaScript. Edits go in where the bridge would put them."""
 
 import html
+import json
 import re
 
 from streamlit.testing.v1 import AppTest
@@ -32,6 +33,12 @@ def text_of(app):
     assert not app.exception
     bodies = [each.proto.body for each in app.get("html") if not each.proto.body.startswith(("<style>", "<script>"))]
     return html.unescape(re.sub(r"<[^>]+>", "", "\n".join(bodies)))
+
+
+def listed(app):
+    """The text of the files that are on show."""
+    components = [each.proto for each in app.get("bidi_component")]
+    return "".join(json.loads(each.json)["text"] for each in components if each.component_name == "listing")
 
 
 def widget(app, kind, name):

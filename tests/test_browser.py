@@ -73,9 +73,8 @@ def test_a_pasted_schema_works_on_every_page(tab, url):
 def test_the_wire_schema_can_be_copied(tab, url):
     page = tab(url)
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    copy = page.get_by_test_id("stCode").first.get_by_role("button")
-    assert copy.evaluate("button => button.checkVisibility({opacityProperty: true, visibilityProperty: true})")
-    copy.click()
+    click(page, "Copy")
+    shows(page, "Copied")
     copied = wait_until(lambda: page.evaluate("navigator.clipboard.readText()"))
     assert json.loads(copied)["properties"]["note"]["type"] == ["string", "null"]
 
@@ -227,7 +226,7 @@ def test_users_text_stays_text_everywhere(tab, url, tmp_path):
     def assert_literal(locator):
         expect(locator.filter(has_text=HOSTILE[:12]).first).to_be_visible()
         settle(page)
-        assert page.locator(".stMain :is(img:not(.st-key-navigation img), .katex, strong:text-is('b'))").count() == 0
+        assert page.locator(".stMain :is(img, .katex, strong:text-is('b'))").count() == 0
         assert not page.evaluate("window.ran")
 
     type_into(page, "schema", json.dumps(tools))

@@ -1,9 +1,12 @@
 """What a visitor sees before the bridge has started."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.driving import shows
+from benchmarks.browser import ANSWER
+from tests.driving import shows, wait_for_workspace
 
 
 @pytest.mark.parametrize(
@@ -23,3 +26,22 @@ def test_the_answer_waits_for_the_bridge_only_if_it_may_be_replaced(browser, url
         expect(page.get_by_test_id("stMainBlockContainer")).to_have_css("opacity", opacity)
         assert (bool(held_back), page.evaluate("'strictlab' in window")) == (True, False)
         page.unroute_all(behavior="ignoreErrors")
+
+
+@pytest.mark.parametrize("path", ["", "decode", "gates", "versions"])
+def test_the_first_answer_waits_for_no_heavy_script_and_stays_where_it_is(browser, url, path):
+    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
+        page, held_back, asked = context.new_page(), [], []
+        page.route("**/BidiComponent*", lambda route: held_back.append(route))
+        page.on("request", lambda request: asked.append(request.url))
+        page.goto(f"{url}/{path}", wait_until="commit")
+        answer = page.locator(ANSWER).first
+        expect(answer).to_be_visible()
+        expect(page.locator(".stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        expect(page.get_by_test_id("stMainBlockContainer")).to_have_css("opacity", "1")
+        top = answer.bounding_box()["y"]
+        assert re.findall("SyntaxHighlighter|VegaLite|FileUploader|Selectbox|MenuButton", " ".join(asked)) == []
+        held_back[0].continue_()
+        wait_for_workspace(page)
+        shows(page, "Share")
+        assert answer.bounding_box()["y"] == pytest.approx(top, abs=1)

@@ -10,7 +10,7 @@ from strictlab.ui.panels import pipeline
 from strictlab.workshop.samples import samples
 from strictlab.workshop.workspace import CHOICES
 from tests import endless
-from tests.app_testing import change, click, go, opened, paste, text_of, upload, workspace_of
+from tests.app_testing import change, click, go, listed, opened, paste, text_of, upload, workspace_of
 from tests.builders import STRING, closed
 from tests.driving import PATIENCE
 
@@ -62,7 +62,7 @@ def test_rules_are_editable_and_their_faults_are_shown():
     [("schema", '"Refund"'), ("request", "json_schema"), ("python", "sl.ask"), ("value", '"order_id"')],
 )
 def test_each_view_of_the_wire_schema_has_code_to_copy(view, words):
-    assert words in "".join(each.value for each in change(opened(), "segmented_control", "vendors_view", view).code)
+    assert words in listed(change(opened(), "segmented_control", "vendors_view", view))
 
 
 def test_many_tools_give_a_table_with_their_indices():

@@ -14,7 +14,7 @@ def tools(*names):
 
 
 def code(page):
-    return page.get_by_test_id("stCode").first
+    return page.locator(".listing pre").first
 
 
 def test_the_first_screen_leads_from_a_verdict_to_its_line_and_its_schema(tab, url):

@@ -11,15 +11,15 @@ from strictlab.workshop import links
 from strictlab.workshop.history import DEPTH
 from strictlab.workshop.workspace import TEXT_FIELDS
 
-_SCRIPTS = ("dom.js", "editor.js", "focus.js", "bridge.js")
+_SCRIPTS = ("dom.js", "colour.js", "editor.js", "focus.js", "bridge.js")
 
 
 def mount() -> None:
     """Until the browser has said what it holds, it is sent no draft that would overwrite that."""
     held = session()
     drafts = held.drafts.write([*held.history.earlier, held.workspace]) if held.has_met_browser else None
-    st.html(f"<script>{markup.asset('reveal.js')}</script>", unsafe_allow_javascript=True)
-    component = st.components.v2.component("bridge", js="".join(map(markup.asset, _SCRIPTS)))
+    st.html(f"<script>{markup.assets('reveal.js')}</script>", unsafe_allow_javascript=True)
+    component = st.components.v2.component("bridge", js=markup.assets(*_SCRIPTS))
     component(
         key="bridge",
         data={"drafts": drafts, "seen": held.last_edit, "is_moving": held.next_page is not None},

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from io import BytesIO
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -19,6 +19,7 @@ from strictlab.views.source import starter
 from strictlab.workshop.samples import for_new_log, for_new_schema, samples
 
 MAX_EDITABLE_LOG = 200_000
+_LABEL_AND_STATUS = 69
 _TONES = ("bad", "warn", "info")
 _RULES_PLACEHOLDER = """business:
   - code: amount_too_high
@@ -41,7 +42,9 @@ def editor(
         held.typed.pop(name, None)
     data = {"name": name, "label": label, "height": height, "hint": hint, "placeholder": placeholder}
     data["stamp"] = _stamp(name)
-    with st.container(key=f"editor_{name}"):
+    # Until the bridge has drawn the editor, its room is kept for it.
+    room: int | Literal["content"] = height + _LABEL_AND_STATUS if held.is_first_run else "content"
+    with st.container(key=f"editor_{name}", height=room, border=False):
         _slot(f"text_{name}", data | {"text": None if name in held.typed else text or shown})
         if upload is limits.LOG_SIZE:
             _uploader(name, f"Upload: {label}", upload, _load_log)
@@ -55,7 +58,7 @@ def _stamp(name: str) -> str:
 
 
 def _slot(key: str, data: dict[str, Any]) -> None:
-    component = st.components.v2.component("slot", js=markup.asset("slot.js"), isolate_styles=False)
+    component = st.components.v2.component("slot", js=markup.assets("slot.js"), isolate_styles=False)
     component(key=key, data=data | {"seen": session().last_edit})
 
 
@@ -156,6 +159,8 @@ def _load_log(data: bytes) -> None:
 
 def _uploader(name: str, label: str, limit: limits.Limit, load: Callable[[bytes], None]) -> None:
     """A new key after each file empties the widget, so that the server drops its copy."""
+    if session().is_first_run:
+        return
     key = f"file_{name}_{session().uploads}"
 
     def read() -> None:

@@ -15,8 +15,9 @@ SYMBOLS: dict[Tone, str] = {"good": "✓", "warn": "!", "bad": "✕", "info": "i
 
 
 @cache
-def asset(name: str) -> str:
-    return (Path(__file__).with_name("assets") / name).read_text(encoding="utf-8")
+def assets(*names: str) -> str:
+    """The text of these files, one after the other."""
+    return "".join((Path(__file__).with_name("assets") / name).read_text(encoding="utf-8") for name in names)
 
 
 def _joined(content: Content) -> str:

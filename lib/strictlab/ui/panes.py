@@ -30,6 +30,10 @@ def answer() -> DeltaGenerator:
     return session().frame.answer
 
 
+def is_first_run() -> bool:
+    return session().is_first_run
+
+
 @contextmanager
 def faults_shown_in(container: DeltaGenerator) -> Iterator[None]:
     """A fault in an editor's text is underlined there too."""

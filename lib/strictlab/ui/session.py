@@ -52,6 +52,8 @@ class Session:
     """The schema for which the example in the workspace was made."""
     frame: Frame = field(init=False)
 
+    is_first_run: bool = True
+    """The first run stops at the answer and draws no controls. See "How a page works" in docs/architecture.md."""
     has_met_browser: bool = False
     has_read_query: bool = False
     opened_by_query: bool = False

@@ -28,7 +28,8 @@ PAGES = {
     "versions": PageLook("Will this schema change break anyone?", "Old schema", 280),
 }
 _SCHEMA_HINT = "Paste a JSON Schema, Zod or Pydantic source, a request, a list of tools, or a vendor's error."
-_STYLES = ("style.css", "editor.css", "gates.css", "vendors.css", "versions.css", "decode.css")
+_LOGO = '<div class="sl"><span class="logo">{strictlab}</span></div>'
+_STYLES = ("style.css", "colour.css", "editor.css", "gates.css", "vendors.css", "versions.css", "decode.css")
 
 
 def routes() -> list[Route]:
@@ -42,7 +43,7 @@ def routes() -> list[Route]:
 
 def main() -> None:
     # A Material icon as the favicon would be fetched from another host.
-    st.set_page_config(page_icon=markup.asset("icon.svg"), layout="wide")
+    st.set_page_config(page_icon=markup.assets("icon.svg"), layout="wide")
     pages = {
         name: st.Page(APP_ROOT / "pages" / f"{name}.py", title=name.title(), default=name == "vendors")
         for name in PAGES
@@ -52,7 +53,7 @@ def main() -> None:
     _read_query()
     _arrive_at(name, pages)
     editors.follow_schema()
-    st.html(f"<style>{''.join(map(markup.asset, _STYLES))}</style>")
+    st.html(f"<style>{markup.assets(*_STYLES)}</style>")
     with st.container(key="unseen"):
         bridge.mount()
         marks = st.container()
@@ -63,6 +64,7 @@ def main() -> None:
     page.run()
     with marks:
         editors.send_marks()
+    session().is_first_run = False
 
 
 def _read_query() -> None:
@@ -94,7 +96,9 @@ def _arrive_at(name: str, pages: dict[str, st.Page]) -> None:
 def _toolbar(pages: dict[str, st.Page], current: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="navigation"):
-            st.image(markup.asset("logo.svg"), width=112)
+            st.html(_LOGO, width="content")
+            if session().is_first_run:
+                return
             for name, page in pages.items():
                 with st.container(width="content", key=f"link_{name}{'_open' if name == current else ''}"):
                     st.page_link(page)

@@ -7,7 +7,6 @@ class File(NamedTuple):
     """Text to copy or download."""
 
     name: str
-    language: str
     text: str
     title: str = ""
     caption: str = ""

@@ -77,10 +77,10 @@ def sending_set(toolset: Toolset, picked: Subject, view: str, value: str, first:
     member = next((each for each in toolset.members if toolset.subjects[each.position] is picked), None)
     result = Sending(toolset.target)
     if view == "schema":
-        result.files = [File(f"{toolset.target}-tools.json", "json", pretty(toolset.tools))]
+        result.files = [File(f"{toolset.target}-tools.json", pretty(toolset.tools))]
     elif view == "request":
         api, body = api_for(toolset.target, toolset.api), request_body(toolset, "YOUR PROMPT")
-        result.files = [File(f"{toolset.target}-request.json", "json", pretty(body), api.label, f"POST {api.url}")]
+        result.files = [File(f"{toolset.target}-request.json", pretty(body), api.label, f"POST {api.url}")]
     elif view in ("python", "typescript") and toolset.members:
         try:
             result.files = _code_for_set(toolset, view, first)
@@ -110,11 +110,11 @@ def keeps_shape(subject: Subject, target: str) -> bool:
 
 def _files(subject: Subject, wire: Adaptation, view: str) -> list[File]:
     if view == "schema":
-        return [File(f"{wire.target}-schema.json", "json", pretty(wire.schema))]
+        return [File(f"{wire.target}-schema.json", pretty(wire.schema))]
     if view == "diff":
         rows = diff(subject.document.written(), wire.schema)
         text = "\n".join(f"{sign} {line}".rstrip() for sign, line in rows)
-        return [File(f"{wire.target}-schema.diff", "diff", text)] if rows else []
+        return [File(f"{wire.target}-schema.diff", text)] if rows else []
     description, caption = subject.words.get("description"), ""
     if description and not wire.tool:
         description, caption = None, "The format's own description is left out. To send it, put it in the schema."
@@ -127,7 +127,7 @@ def _files(subject: Subject, wire: Adaptation, view: str) -> list[File]:
     if view == "python":
         return [_program(wire.target, program_for(subject, wire), caption)]
     return [
-        File(f"{wire.target}-request.json", "json", pretty(body), api.label, f"POST {api.url} {caption}".strip())
+        File(f"{wire.target}-request.json", pretty(body), api.label, f"POST {api.url} {caption}".strip())
         for api, body in bodies.items()
     ]
 
@@ -140,7 +140,7 @@ def _code_for_set(toolset: Toolset, view: str, first: list[str]) -> list[File]:
 
 def _program(target: str, text: str, caption: str = "") -> File:
     # A file named after the SDK would be imported in its place.
-    return File(f"ask_{target}.py", "python", text, "", caption)
+    return File(f"ask_{target}.py", text, "", caption)
 
 
 def _value(subject: Subject, wire: Adaptation, text: str, marks: list[Mark]) -> list[File]:
@@ -157,4 +157,4 @@ def _value(subject: Subject, wire: Adaptation, text: str, marks: list[Mark]) -> 
     if problems:
         raise InputError(f"This value does not fit your schema. {problems[0].message}", pointer=problems[0].pointer)
     caption = "The same value, as the model would write it."
-    return [File(f"{wire.target}-value.json", "json", pretty(wire.encode(plain(parsed.value))), "", caption)]
+    return [File(f"{wire.target}-value.json", pretty(wire.encode(plain(parsed.value))), "", caption)]

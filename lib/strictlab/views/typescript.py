@@ -44,13 +44,13 @@ def for_tools(toolset: Toolset) -> list[File]:
 
 def _module_alone(module: str, adapted: Adaptation | Toolset) -> list[File]:
     caption = f"The AI SDK has no provider that sends for {adapted.target}."
-    return [File(f"{module}.ts", "typescript", adapted.to_typescript(), "", caption)]
+    return [File(f"{module}.ts", adapted.to_typescript(), "", caption)]
 
 
 def _both(module: str, adapted: Adaptation | Toolset, program: str, notes: list[str]) -> list[File]:
     return [
-        File(f"{module}.ts", "typescript", adapted.to_typescript(), "Module", f"Save it as {module}.ts."),
-        File("ask.ts", "typescript", program, "With Zod and the AI SDK", " ".join(filter(None, notes))),
+        File(f"{module}.ts", adapted.to_typescript(), "Module", f"Save it as {module}.ts."),
+        File("ask.ts", program, "With Zod and the AI SDK", " ".join(filter(None, notes))),
     ]
 
 

@@ -1,34 +1,7 @@
 // A code editor over a native textarea, which keeps the caret, undo, selection and input methods the browser's own.
 // The textarea's text is transparent. Under it lies the same text, a block a line, with colour and underlines.
-const TOKEN =
-  /((?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[A-Za-z_$][\w$-]*)(?=\s*:(?!\/)))|("(?:[^"\\]|\\.)*"?|(?<!\w)'(?:[^'\\]|\\.)*')|((?<!\S)(?:\/\/|#).*)|(-?\b\d[\d.]*(?:[eE][-+]?\d+)?\b)|\b(true|false|null|True|False|None)\b/g;
-const TOKEN_CLASSES = ["key", "string", "comment", "number", "number"];
-const MAX_COLOURED_LINE = 5000;
 const MAX_COLOURED_TEXT = 400000;
 const SIGNS = { bad: "✕", warn: "!", info: "i" };
-
-function tokensOf(line) {
-  return [...line.matchAll(TOKEN)].map((match) => ({
-    from: match.index,
-    to: match.index + match[0].length,
-    name: TOKEN_CLASSES[match.findIndex((group, index) => index && group) - 1],
-  }));
-}
-
-// The line's text, cut wherever a token or a mark starts or ends.
-function pieces(line, tokens, marks) {
-  const cuts = [...new Set([0, line.length, ...[...tokens, ...marks].flatMap((each) => [each.from, each.to])])].sort((a, b) => a - b);
-  let next = 0;
-  return cuts.slice(1).map((end, index) => {
-    const start = cuts[index];
-    while (tokens[next]?.to <= start) next++;
-    const token = tokens[next]?.from <= start ? tokens[next].name : "";
-    const over = marks.filter((mark) => mark.from <= start && start < mark.to);
-    const text = line.slice(start, end) || " ";
-    if (!token && !over.length) return text;
-    return element("span", { className: `${token} ${over.length ? `fault ${over[0].tone}` : ""}`, faults: over }, text);
-  });
-}
 
 class Editor {
   constructor(name, onEdit) {
@@ -129,7 +102,7 @@ class Editor {
   row(line) {
     const text = this.lines[line];
     const marks = this.marks.filter((mark) => mark.line === line);
-    const isColoured = text.length < MAX_COLOURED_LINE && this.area.textLength < MAX_COLOURED_TEXT;
+    const isColoured = this.area.textLength < MAX_COLOURED_TEXT;
     const row = element("div", { className: marks.length ? `marked ${marks[0].tone}` : "" });
     for (const piece of pieces(text, isColoured ? tokensOf(text) : [], marks)) row.append(piece);
     return row;

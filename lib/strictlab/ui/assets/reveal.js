@@ -1,5 +1,5 @@
 // Shows the page at once if no draft or link is about to replace it. Otherwise the bridge shows it, once that is done.
-// This is not part of the bridge, which starts only after the browser has drawn the slowest parts of the page.
+// This is not part of the bridge, which starts later.
 {
   const hasLink = location.hash.startsWith("#w=") || /[?&]sample=/.test(location.search);
   let hasDrafts = false;
@@ -8,6 +8,8 @@
   } catch {
     // A browser that refuses storage has no drafts.
   }
+  // In a narrower window the controls wrap, so their arrival would move the answer.
+  const isWide = innerWidth >= 1240;
   // The bridge takes a link out of the address.
-  if (!hasLink && !hasDrafts && !window.strictlab?.isOpeningLink) document.documentElement.dataset.strictlab = "ready";
+  if (isWide && !hasLink && !hasDrafts && !window.strictlab?.isOpeningLink) document.documentElement.dataset.strictlab = "ready";
 }

@@ -96,6 +96,9 @@ def _choose_a_column(before: Workspace) -> None:
 
 def controls() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="decode_controls"):
+        if panes.is_first_run():
+            st.empty()
+            return
         ways = {"modes": "Compare modes", "vendors": "Compare vendors"}
         widgets.choice("tabs", "decode_compare", "What to compare", ways, _choose_a_column)
         if state.current().decode_compare == "modes":
@@ -130,7 +133,8 @@ def results() -> None:
         for position, each in enumerate(view.columns):
             with st.container(key=f"result_{position}{'_chosen' if each is column else ''}"):
                 _column(each, position, is_chosen=each is column)
-    _token_strip(view, column)
+    if not panes.is_first_run():
+        _token_strip(view, column)
 
 
 def _headline(column: Column) -> Markup:

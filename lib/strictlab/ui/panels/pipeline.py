@@ -4,7 +4,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from strictlab.jsondata.values import count
-from strictlab.ui import editors, players, state, widgets, workers
+from strictlab.ui import editors, panes, players, state, widgets, workers
 from strictlab.ui.markup import Tone, banner, jump, note, show, tag
 from strictlab.ui.panels.walks import problem_markup, title_of, tone_of, walk_markup
 from strictlab.vendors import TARGETS
@@ -26,6 +26,9 @@ def output_editor() -> None:
 
 def options() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", key="gate_options"):
+        if panes.is_first_run():
+            st.empty()
+            return
         hint = "Vendors adapts your schema for each vendor. Answers to that version are restored, then judged by yours."
         widgets.choice("menu", "sent_to", "The model was given", SHAPES, help=hint, width=235)
         widgets.choice("menu", "output_is", "Read the output as", _READINGS, width=190)
@@ -48,6 +51,8 @@ def show_output() -> None:
             offer_shape(workers.run(shape_view, source, view.misread, sent_to, now.repair), is_log=False)
         if any(view.slips.values()):
             show(_slips(view.slips))
+    if panes.is_first_run():
+        return
     with st.container(horizontal=True, gap="medium", key="output_extras"):
         _instructions(view)
         if view.walks:

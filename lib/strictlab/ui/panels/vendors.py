@@ -9,7 +9,7 @@ from strictlab.adapting.changes import ChangeKind
 from strictlab.explaining.diagnosis import Diagnosis
 from strictlab.jsondata.values import clip, count
 from strictlab.lint.findings import Finding
-from strictlab.ui import editors, state, widgets
+from strictlab.ui import editors, players, state, widgets
 from strictlab.ui.markup import Content, Tone, banner, heading, jump, note, show, symbol, tag
 from strictlab.ui.panels import toolset
 from strictlab.vendors import MAIN_TARGETS, TARGETS
@@ -20,7 +20,6 @@ from strictlab.views.sending import Sending
 from strictlab.views.vendors import VendorsView
 from strictlab.workshop.workspace import TARGET_FIELDS
 
-MAX_HIGHLIGHTED = 20_000
 _VIEWS = {
     "schema": "Schema",
     "diff": "Diff",
@@ -146,9 +145,9 @@ def what_to_send(view: VendorsView) -> None:
         editors.mark("value", result.value_marks)
     if result.fault:
         show(banner("warn", result.fault))
-    places = st.tabs([file.title for file in result.files]) if len(result.files) > 1 else None
+    places = st.tabs([file.title for file in result.files]) if len(result.files) > 1 else [st.container()]
     for number, file in enumerate(result.files):
-        with (places[number] if places else st).container(key=f"download_{number}"):
+        with places[number]:
             _file(file, number)
 
 
@@ -174,15 +173,6 @@ def _outcome(result: Sending) -> Iterator[str]:
 
 
 def _file(file: File, number: int) -> None:
-    st.download_button(
-        "Download",
-        lambda: file.text,
-        file.name,
-        key=f"save_{number}",
-        on_click="ignore",
-        type="tertiary",
-        icon=":material/download:",
-    )
-    st.code(file.text, language=file.language if len(file.text) < MAX_HIGHLIGHTED else None)
+    players.mount("listing", {"name": file.name, "text": file.text}, key=f"listing_{number}")
     if file.caption:
         show(note(file.caption))
