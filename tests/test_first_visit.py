@@ -3,10 +3,14 @@
 import re
 
 import pytest
+import streamlit as st
 from playwright.sync_api import expect
+from streamlit.testing.v1 import AppTest
 
 from benchmarks.browser import ANSWER
-from tests.driving import shows, wait_for_workspace
+from strictlab.ui import editors
+from tests.app_testing import SCRIPT
+from tests.driving import PATIENCE, shows, wait_for_workspace
 
 
 @pytest.mark.parametrize(
@@ -45,3 +49,13 @@ def test_the_first_answer_waits_for_no_heavy_script_and_stays_where_it_is(browse
         wait_for_workspace(page)
         shows(page, "Share")
         assert answer.bounding_box()["y"] == pytest.approx(top, abs=1)
+
+
+def test_the_run_that_cuts_the_first_one_short_draws_the_controls(monkeypatch):
+    def cut_short():
+        monkeypatch.undo()
+        st.rerun()
+
+    monkeypatch.setattr(editors, "send_marks", cut_short)
+    app = AppTest.from_string(SCRIPT, default_timeout=PATIENCE).run()
+    assert "Undo" in [each.label for each in app.button]

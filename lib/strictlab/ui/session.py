@@ -52,8 +52,8 @@ class Session:
     """The schema for which the example in the workspace was made."""
     frame: Frame = field(init=False)
 
-    is_first_run: bool = True
-    """The first run stops at the answer and draws no controls. See "How a page works" in docs/architecture.md."""
+    runs: int = 0
+    """How many times the script has begun. A run can be cut short by the next."""
     has_met_browser: bool = False
     has_read_query: bool = False
     opened_by_query: bool = False
@@ -79,6 +79,11 @@ class Session:
     job_results: OrderedDict[Hashable, object] = field(default_factory=OrderedDict)
     job_overruns: dict[Hashable, OverLimit] = field(default_factory=dict)
     """The jobs that a limit has just ended, held so that an unrelated click does not wait for them again."""
+
+    @property
+    def is_first_run(self) -> bool:
+        """It stops at the answer and draws no controls. See "How a page works" in docs/architecture.md."""
+        return self.runs == 1
 
 
 def session() -> Session:

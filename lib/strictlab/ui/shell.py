@@ -42,6 +42,7 @@ def routes() -> list[Route]:
 
 
 def main() -> None:
+    session().runs += 1
     # A Material icon as the favicon would be fetched from another host.
     st.set_page_config(page_icon=markup.assets("icon.svg"), layout="wide")
     pages = {
@@ -64,7 +65,6 @@ def main() -> None:
     page.run()
     with marks:
         editors.send_marks()
-    session().is_first_run = False
 
 
 def _read_query() -> None:
