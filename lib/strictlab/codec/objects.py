@@ -39,9 +39,9 @@ class Member:
         return self.presence not in (Presence.OMITTED, Presence.OMITTED_WHEN_NULL)
 
     def stands_for_absence(self, wire: Json) -> bool:
-        if self.presence is Presence.NULL:
-            return wire is None
-        return self.presence is Presence.EMPTY_LIST and wire == []
+        if wire is None:
+            return self.presence is Presence.NULL
+        return wire == [] and self.presence is Presence.EMPTY_LIST
 
 
 @dataclass(eq=False, kw_only=True)
@@ -96,19 +96,20 @@ class ObjectWire(Wire):
         if not isinstance(wire, dict):
             raise Misfit("Expected an object.")
         value: dict[str, Json] = {}
+        others = self.others if isinstance(self.others, Link) else None
         for key, item in wire.items():
             member = self._by_key.get(key)
-            if member is None:
-                restored = {key: inside(key, self.others.restore, item, run) if isinstance(self.others, Link) else item}
-            elif member.stands_for_absence(item):
+            if member and member.stands_for_absence(item):
                 continue
-            elif member.name is None:
-                restored = inside(key, member.link.restore, item, run)
+            name, link = (member.name, member.link) if member else (key, others)
+            restored = inside(key, link.wire.restore, item, run) if link and link.wire.needs_restore else item
+            size = len(value) + (len(restored) if name is None else 1)
+            if name is None:
+                value |= restored
             else:
-                restored = {member.name: inside(key, member.link.restore, item, run)}
-            if not value.keys().isdisjoint(restored):
+                value[name] = restored
+            if len(value) < size:
                 raise Misfit("This repeats a key of the same object.", key)
-            value |= restored
         return value
 
     def trace(self, wire: Json, path: list[str], run: Conversion) -> list[str]:
