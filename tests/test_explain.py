@@ -200,7 +200,7 @@ def test_the_command_gives_the_line_the_next_faults_and_a_command_that_runs(tmp_
     assert out.startswith(f"{tools}:1: OpenAI tool book [array-without-items] /properties/dates\n")
     assert "[unsupported-format] /properties/site/format" in out.partition("refused next")[2]
     assert main(shlex.split(out.splitlines()[-1])[1:]) == 0
-    assert "items" in json.loads(capsys.readouterr().out)["properties"]["dates"]
+    assert "items" in json.loads(capsys.readouterr().out)[-1]["parameters"]["properties"]["dates"]
     assert main(["explain", str(message), "--json"]) == 0
     result = json.loads(capsys.readouterr().out)
     assert (result["diagnoses"][0]["tool"], result["refused_next"], result["adapt_command"]) == ("book", [], None)
@@ -231,3 +231,11 @@ def test_each_tool_that_an_error_names_by_position_is_listed():
 def test_the_fix_fits_the_cause(message, schema, words):
     first, *_ = sl.explain(message, schema and json.dumps(schema))
     assert (words in first.fix, first.is_disputed) == (True, False)
+
+
+def test_a_position_that_a_client_shifted_gives_way_to_the_tool_with_the_fault():
+    either = {"type": "object", "oneOf": [{"required": ["a"]}, {"required": ["b"]}]}
+    tools = [{"name": "attach", "inputSchema": either}, {"name": "plain", "inputSchema": {"type": "object"}}]
+    error = "tools.1.custom.input_schema: input_schema does not support oneOf, allOf, or anyOf at the top level"
+    [diagnosis] = sl.explain(error, json.dumps(tools))
+    assert (diagnosis.tool, diagnosis.is_disputed) == ("attach", False)

@@ -10,7 +10,9 @@ from strictlab.explaining.diagnosing import diagnose, explain
 from strictlab.explaining.diagnosis import Diagnosis
 from strictlab.explaining.remaining import refused_next
 from strictlab.explaining.suspects import suspects_in
+from strictlab.intake.subjects import Subject
 from strictlab.jsondata.values import to_json
+from strictlab.toolsets.reading import is_tool_list
 from strictlab.vendors.constructs import TableRule
 
 
@@ -28,7 +30,7 @@ def run(arguments: Namespace) -> int:
             suspects = suspects_in(text)
             diagnoses = diagnose(message, suspects)
             others = refused_next(diagnoses, suspects)
-            command = _adapt_command(path, diagnoses[0], [each.subject.name for each in suspects])
+            command = _adapt_command(path, diagnoses[0], [each.subject for each in suspects])
     if arguments.json:
         print(to_json({"diagnoses": diagnoses, "refused_next": others, "adapt_command": command}))
     else:
@@ -36,13 +38,16 @@ def run(arguments: Namespace) -> int:
     return FINE
 
 
-def _adapt_command(path: str, diagnosis: Diagnosis, names: list[str]) -> str | None:
+def _adapt_command(path: str, diagnosis: Diagnosis, subjects: list[Subject]) -> str | None:
     if diagnosis.target is None:
         return None
     is_like_an_option = path.startswith("-") and path != "-"
     words = ["strictlab", "adapt", f"./{path}" if is_like_an_option else path, "--target", diagnosis.target]
-    if diagnosis.position is not None and len(names) > 1:
-        words.append(f"--name={names[diagnosis.position]}")
+    if is_tool_list(subjects):
+        # Names and shared limits are mended only in the whole set.
+        return shlex.join(words)
+    if diagnosis.position is not None and len(subjects) > 1:
+        words.append(f"--name={subjects[diagnosis.position].name}")
     if diagnosis.as_tool:
         words.append("--tool")
     return shlex.join(words)

@@ -1,6 +1,7 @@
 """Explain a vendor's error, with or without the schema that caused it."""
 
 from dataclasses import replace
+from itertools import product
 
 from strictlab import limits
 from strictlab.errors import InputError
@@ -112,9 +113,8 @@ def _in_text(complaint: Complaint, suspects: list[Suspect]) -> list[Diagnosis]:
     named, possible = matching.named_by(place, suspects), matching.of_the_kind(place, suspects)
     if not named and place.name and all(each.subject.is_tool for each in suspects):
         return [_saying(each, "The tools that you gave do not include it.") for each in _alone(complaint)]
-    if named and not place.name and not any(_holds_the_path(complaint, each) for each in named):
-        # A client can put tools of its own before the user's.
-        named = [each for each in possible if _holds_the_path(complaint, each)] or named
+    if named and not place.name:
+        named = _at_the_position(complaint, named, possible)
     candidates = named or possible
     matches = [match for each in candidates for match in matching.matches_in(complaint, each)]
     matches.sort(key=lambda match: matching.rank(complaint, match))
@@ -124,6 +124,19 @@ def _in_text(complaint: Complaint, suspects: list[Suspect]) -> list[Diagnosis]:
         rules = {each.rule for each in found}
         found += [each for each in _of_budgets(complaint, candidates) if each.rule not in rules]
     return found or _of_budgets(complaint, candidates) or _unconfirmed(complaint, candidates)
+
+
+def _at_the_position(complaint: Complaint, named: list[Suspect], possible: list[Suspect]) -> list[Suspect]:
+    """A client can put tools of its own before the user's, so a position may name the wrong one."""
+    for fits, suspects in product((_has_the_fault, _holds_the_path), (named, possible)):
+        if meant := [each for each in suspects if fits(complaint, each)]:
+            return meant
+    return named
+
+
+def _has_the_fault(complaint: Complaint, suspect: Suspect) -> bool:
+    is_sure = complaint.message is not None and not complaint.message.is_guess
+    return is_sure and any(matching.matches_in(complaint, suspect))
 
 
 def _holds_the_path(complaint: Complaint, suspect: Suspect) -> bool:
