@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from strictlab import read_schemas
 from strictlab.errors import InputError
 from strictlab.intake.code.python import read
 from strictlab.jsondata import pointers
@@ -414,7 +415,7 @@ class M(BaseModel):
         ("class A:\n    a = 1\nclass M(A, BaseModel):\n    a: int", 4),
         ("class M(BaseModel):\n    a: str = '{0.real}'.format(1)", 2),
         ("X = 1\ndef f():\n    class M(BaseModel):\n        a: int = X\nX = 2", 4),
-        ("class M(BaseModel):\n    a: float = float('inf')", 1),
+        ("class M(BaseModel):\n    a: Literal[float('inf')]", 1),
         ("class M(M):\n    a: int", 1),
     ],
 )
@@ -536,3 +537,10 @@ def test_deep_source_is_refused(deep):
     except InputError as raised:
         error = raised
     assert isinstance(error, InputError)
+
+
+def test_a_default_that_json_lacks_is_left_out():
+    [found] = read_schemas(
+        "import math\nclass Range(BaseModel):\n  low: float = -math.inf\n  high: float = float('inf')"
+    )
+    assert found.schema["properties"] == {name: {"title": name.title(), "type": "number"} for name in ("low", "high")}

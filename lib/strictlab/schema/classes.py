@@ -27,15 +27,7 @@ class Export(NamedTuple):
     left_to_class: frozenset[str]
 
 
-class _Marking(GenerateJsonSchema):
-    def decimal_schema(self, schema: core_schema.DecimalSchema) -> JsonSchemaValue:
-        """Pydantic writes a Decimal as a number or a string, and only the number gets the bounds."""
-        exported = super().decimal_schema(schema)
-        for branch in exported.get("anyOf", ()):
-            if branch.get("type") == "string":
-                branch[_DECIMAL_MARK] = True
-        return exported
-
+class FiniteDefaults(GenerateJsonSchema):
     def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
         """JSON has no infinity, which is a common default for a limit."""
         exported = super().default_schema(schema)
@@ -43,6 +35,16 @@ class _Marking(GenerateJsonSchema):
             to_json(exported.get("default"))
         except ValueError:
             del exported["default"]
+        return exported
+
+
+class _Marking(FiniteDefaults):
+    def decimal_schema(self, schema: core_schema.DecimalSchema) -> JsonSchemaValue:
+        """Pydantic writes a Decimal as a number or a string, and only the number gets the bounds."""
+        exported = super().decimal_schema(schema)
+        for branch in exported.get("anyOf", ()):
+            if branch.get("type") == "string":
+                branch[_DECIMAL_MARK] = True
         return exported
 
     def generate_inner(self, schema: Any) -> JsonSchemaValue:

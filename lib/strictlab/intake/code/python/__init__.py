@@ -20,6 +20,7 @@ from strictlab.intake.code.python.reader import PythonReader
 from strictlab.intake.code.python.scopes import FUNCTIONS, PythonBinding
 from strictlab.intake.code.python.source import PythonSource, as_call, given_as
 from strictlab.jsondata.values import depth_of
+from strictlab.schema.classes import FiniteDefaults
 
 _MODEL_BASES = ("pydantic.BaseModel", "pydantic.RootModel", "pydantic.GenericModel", "typing.TypedDict")
 _MAKERS = ("pydantic.create_model", "pydantic.TypeAdapter", "typing.TypedDict")
@@ -123,7 +124,7 @@ def _export(reader: PythonReader, parts: list[PythonBinding]) -> dict[str, Any]:
     adapter = pydantic.TypeAdapter(value.annotation if isinstance(value, Adapted) else value)
     adapter.rebuild(_types_namespace=reader.namespace)
     reader.encoders_needed.clear()
-    schema = adapter.json_schema()
+    schema = adapter.json_schema(schema_generator=FiniteDefaults)
     if reader.encoders_needed:
         reason = "A default goes through `json_encoders`, so it cannot be known without running the code."
         raise reader.source.error(reader.encoders_needed[0], reason)

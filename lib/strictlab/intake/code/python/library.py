@@ -11,6 +11,7 @@ import enum
 import fractions
 import inspect
 import ipaddress
+import math
 import pathlib
 import re
 import textwrap
@@ -137,6 +138,7 @@ NAMES: dict[str, Any] = {
     **_take(enum, "unique"),
     **_take(re, "I IGNORECASE M MULTILINE S DOTALL X VERBOSE A ASCII"),
     **_take(datetime, "UTC"),
+    **_take(math, "inf nan pi e"),
     **{f"pydantic.Extra.{name}": name for name in ("allow", "forbid", "ignore")},
     "builtins.Ellipsis": ...,
     "datetime.timezone.utc": datetime.UTC,
