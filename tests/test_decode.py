@@ -204,8 +204,8 @@ def test_in_a_replay_format_failures_vanish_and_the_others_stay():
         for lead, amount in (("Sure: ", 40), ("", '"40"'), ("", 120))
     ]
     decoders = [Decoder(contract.document, mode, contract.adapted("openai")) for mode in DecodeMode]
-    counts = replay(contract, decoders, [Record(1, text, **contract.rules.example) for text in intents], Sampling())
-    assert [sorted(outcome for mode, outcome in counts if mode == each) for each in DecodeMode] == [
+    records = [Record(1, text, **contract.rules.example) for text in intents]
+    assert [sorted(replay(contract, decoder, records, Sampling())) for decoder in decoders] == [
         ["business", "schema", "syntax"],
         ["business", "passed", "schema"],
         ["business", "passed", CHANGED],
@@ -228,3 +228,8 @@ def test_in_a_replay_format_failures_vanish_and_the_others_stay():
 )
 def test_the_engine_is_not_given_what_it_would_misread(schema, text):
     assert sl.decode(schema, text).text == text
+
+
+def test_a_schema_that_no_value_fits_is_a_dead_end_in_plain_words():
+    trace = sl.decode({"type": "integer", "enum": ["a"]}, "1")
+    assert (trace.finish, trace.message) == ("dead_end", "No value fits this schema.")

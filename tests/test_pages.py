@@ -148,3 +148,9 @@ def test_the_death_of_a_worker_is_not_remembered(monkeypatch, name, text):
         patch.setattr(workers, "execute", lambda *job, **_: execute(os._exit, 1))
         assert "stopped before it had an answer" in text_of(paste(app, name, text))
     assert "Next: " in text_of(app.run())
+
+
+def test_a_list_that_is_cut_short_says_how_much_is_left_out():
+    misspelt = closed({f"field{number}": {"type": "integer", "maximun": 1} for number in range(23)})
+    assert "And 3 more." in text_of(paste(opened("gates"), "schema", json.dumps(misspelt)))
+    assert "And 13 more." in text_of(paste(opened("versions"), "next_schema", json.dumps(misspelt)))

@@ -72,9 +72,9 @@ def test_a_real_model_is_held_to_the_schema_with_its_own_tokens_and_odds():
 @needs_a_model
 def test_winding_the_cache_back_changes_no_score():
     model = load_model(NAME)
-    model.scores((5, 6, 7, 8, 9))
-    wound_back = model.scores((5, 6, 70, 80))
-    assert np.allclose(wound_back, RealModel(NAME).scores((5, 6, 70, 80)), atol=1e-3)
+    model.logits((5, 6, 7, 8, 9))
+    wound_back = model.logits((5, 6, 70, 80))
+    assert np.allclose(wound_back, RealModel(NAME).logits((5, 6, 70, 80)), atol=1e-3)
 
 
 @needs_a_model

@@ -10,7 +10,7 @@ from strictlab.intake.subjects import Subject
 from strictlab.jsondata.layout import pretty
 from strictlab.lint import detectors
 from strictlab.vendors import MAIN_TARGETS
-from strictlab.views.listing import diff
+from strictlab.views.diffs import diff
 from strictlab.views.source import Source, labels_in
 from strictlab.views.vendors import VendorOptions, vendors_view
 from tests.builders import INTEGER, STRING, closed, mapping, sample_schema

@@ -305,7 +305,7 @@ def test_the_log_is_replayed_under_the_member_of_the_same_name():
     old, log = [tool("a", 1), tool("b")], '{"n": 5}\n{"n": 0}'
     assert view_of(old, old[::-1], 1, log).moved_rows == []
     for new in ([tool("b", 2), tool("a")], tool("b", 2)["input_schema"]):
-        assert [row[:3] for row in view_of(old, new, 1, log).moved_rows] == [(1, "pass", "field_error at schema")]
+        assert [row[:3] for row in view_of(old, new, 1, log).moved_rows] == [(1, "pass", "field error at schema")]
     assert "named b" in view_of(old, [tool("a"), tool("c")], 1, log).replay_fault
 
 

@@ -74,7 +74,7 @@ def test_the_replays_use_the_example_only_when_the_log_does(use_example, passed,
 def test_versions_replays_the_log_and_compares_findings():
     new = REFUND.next_schema.replace('"maxLength": 200', '"format": "uri"')
     view = versions_view(SOURCE, new, ("openai",), REFUND.rules, REFUND.outputs, REFUND.log_options)
-    assert view.moved_rows[-1][:3] == (20, "reject at business", "field_error at schema")
+    assert view.moved_rows[-1][:3] == (20, "reject at business", "field error at schema")
     assert [(verb, finding.rule) for verb, _, finding in view.findings] == [("added", "unsupported-format")]
 
 
@@ -87,7 +87,7 @@ def test_versions_replays_a_tools_log_as_the_gates_page_does():
         return json.dumps({"object": "chat.completion", "choices": [choice]})
 
     view = versions_view(Source(old), new, (), "", f"{call_to('other')}\n{call_to('refund')}", LogOptions())
-    assert [row[:3] for row in view.moved_rows] == [(2, "pass", "field_error at schema")]
+    assert [row[:3] for row in view.moved_rows] == [(2, "pass", "field error at schema")]
 
 
 @pytest.mark.parametrize(

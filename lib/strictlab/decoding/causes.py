@@ -7,7 +7,7 @@ from contextlib import suppress
 from strictlab.codec.wires import Misfit
 from strictlab.decoding.fitting import Path, fits, shapes_at
 from strictlab.decoding.modes import Decoder
-from strictlab.decoding.reasons import ABOUT_CONTENT, ABOUT_KEYS, ABOUT_VALUES, NARROWER, Cause
+from strictlab.decoding.reasons import ABOUT_CONTENT, ABOUT_KEYS, ABOUT_VALUES, NARROWER, RefusalCode
 from strictlab.decoding.sampler import Step
 from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json
@@ -49,9 +49,9 @@ class Causes:
         if index is None:
             return None, RESHAPED if self.decoder.wire and self.decoder.wire.needs_restore else LOST
         step = self.steps[index]
-        if step.refusal_code is Cause.VALUE and kind == "changed" and self._was_allowed(pointer, path):
+        if step.refusal_code is RefusalCode.VALUE and kind == "changed" and self._was_allowed(pointer, path):
             return index, NARROWER
-        if self.is_valid and step.refusal_code is not Cause.NARROWER:
+        if self.is_valid and step.refusal_code is not RefusalCode.NARROWER:
             return index, f"{NARROWER} {step.refusal}"
         return index, step.refusal
 
@@ -91,7 +91,7 @@ class Causes:
             path = path[:-1]
         return found
 
-    def _at(self, path: Path, codes: tuple[Cause, ...]) -> list[int]:
+    def _at(self, path: Path, codes: tuple[RefusalCode, ...]) -> list[int]:
         return [each for each in self.refusals.get(pointers.join(path), []) if self.steps[each].refusal_code in codes]
 
     def _inside(self, path: Path) -> list[int]:
@@ -106,4 +106,4 @@ class Causes:
         if path[-1] in keys:
             return [each for each in found if self.steps[each].keys_before == keys.index(path[-1])]
         # A key that was dropped was refused where the model wanted a key, and not where it wanted to close.
-        return self._at(path[:-1], (Cause.KEYS,)) or found
+        return self._at(path[:-1], (RefusalCode.KEYS,)) or found

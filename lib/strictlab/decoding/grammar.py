@@ -83,8 +83,8 @@ def _is_inexact(value: Json) -> bool:
 
 
 class EngineStopped(Exception):
-    def __init__(self, message: str) -> None:
-        self.is_dead_end = "NoExtension" in message
+    def __init__(self, message: str, *, is_dead_end: bool = False) -> None:
+        self.is_dead_end = is_dead_end or "NoExtension" in message
         # The engine puts a position before its message, and the grammar or its own state after it.
         self.message = clip(message.partition("\n")[0].removeprefix("at 2(8): "), 300)
 
@@ -95,7 +95,7 @@ class Masker:
     def __init__(self, grammar: Grammar, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         if grammar.root.rank is None:
-            raise EngineStopped("NoExtension: no value fits this schema.")
+            raise EngineStopped("No value fits this schema.", is_dead_end=True)
         try:
             self.matcher = LLMatcher(vocabulary.engine, grammar.text, log_level=0, limits=_LIMITS)
         except ValueError as error:

@@ -52,9 +52,9 @@ def _one(shape: Shape, *, with_items: bool) -> str:
     if isinstance(shape, Object):
         return "an object with these keys" if shape.fields else "an object"
     if isinstance(shape, Array):
-        return (
-            f"a list, each item {_what(shape.tail.shape, with_items=False)}" if shape.tail and with_items else "a list"
-        )
+        if shape.tail and with_items:
+            return f"a list, each item {_what(shape.tail.shape, with_items=False)}"
+        return "a list"
     if not isinstance(shape, Scalar):
         return "any value"
     bounds = " and ".join(requirement(bound.keyword, bound.value) for bound in shape.bounds)

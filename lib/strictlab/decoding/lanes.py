@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from strictlab.adapting.adaptation import Adaptation
 from strictlab.decoding.causes import Causes
 from strictlab.decoding.intent import read_intent, why_unclear
 from strictlab.decoding.modes import DecodeMode, Decoder
@@ -30,10 +31,13 @@ class Difference:
     step: int | None = None
     """The index of the step at which it happened."""
 
+    @property
+    def summary(self) -> str:
+        return f"{self.pointer or 'The value'} was {self.kind}"
+
 
 @dataclass(frozen=True)
 class Lane:
-    mode: DecodeMode
     trace: Trace
     report: Report
     differences: tuple[Difference, ...]
@@ -51,7 +55,7 @@ def run_lane(
     found: tuple[Difference, ...] = ()
     if trace.finish is Finish.STOP and decoder.mode is not DecodeMode.PROMPT:
         found = _explained_differences(contract, decoder, intent, trace)
-    return Lane(decoder.mode, trace, report, found)
+    return Lane(trace, report, found)
 
 
 def _explained_differences(contract: Contract, decoder: Decoder, intent: str, trace: Trace) -> tuple[Difference, ...]:
@@ -60,7 +64,7 @@ def _explained_differences(contract: Contract, decoder: Decoder, intent: str, tr
     got = written = read_intent(trace.text).value
     try:
         if decoder.wire:
-            got, meant = decoder.wire.restore(written), _after_a_round_trip(decoder, meant)
+            got, meant = decoder.wire.restore(written), _after_a_round_trip(decoder.wire, meant)
         found = list(differences(meant, got))
     except InputError:
         found = [Difference("changed", "", show(meant), show(got))]
@@ -77,11 +81,10 @@ def _explained_differences(contract: Contract, decoder: Decoder, intent: str, tr
     return tuple(explained)
 
 
-def _after_a_round_trip(decoder: Decoder, value: Json) -> Json:
+def _after_a_round_trip(wire: Adaptation, value: Json) -> Json:
     """Where the schema says `default: null`, a null for an absent field is no invention."""
-    assert decoder.wire
     try:
-        return decoder.wire.restore(decoder.wire.encode(value))
+        return wire.restore(wire.encode(value))
     except InputError:
         return value
 
@@ -103,18 +106,15 @@ def differences(wanted: Json, got: Json, pointer: str = "") -> Iterator[Differen
             yield from differences(wanted[key], got[key], at)
 
 
-def replay(
-    contract: Contract, decoders: Iterable[Decoder], records: Iterable[Record], sampling: Sampling
-) -> Counter[tuple[str, str]]:
-    """Count the outcomes by mode, with each record's output as an intent. No grammar undoes a refusal."""
-    counts = Counter[tuple[str, str]]()
-    for decoder in decoders:
-        for record in records:
-            if record.fault is not None:
-                counts[decoder.mode, UNREADABLE] += 1
-            elif contract.run(record.reply).stopped_at is Gate.RESPONSE:
-                counts[decoder.mode, Gate.RESPONSE] += 1
-            else:
-                context = {"input": record.input, "facts": record.facts, "principal": record.principal}
-                counts[decoder.mode, run_lane(contract, decoder, record.text, sampling, context).outcome] += 1
+def replay(contract: Contract, decoder: Decoder, records: Iterable[Record], sampling: Sampling) -> Counter[str]:
+    """Count the outcomes, with each record's output as an intent. No grammar undoes a refusal."""
+    counts = Counter[str]()
+    for record in records:
+        if record.fault is not None:
+            counts[UNREADABLE] += 1
+        elif contract.run(record.reply).stopped_at is Gate.RESPONSE:
+            counts[Gate.RESPONSE] += 1
+        else:
+            context = {"input": record.input, "facts": record.facts, "principal": record.principal}
+            counts[run_lane(contract, decoder, record.text, sampling, context).outcome] += 1
     return counts

@@ -10,7 +10,6 @@ from strictlab.decoding.fitting import respelt
 from strictlab.decoding.grammar import Grammar, Whitespace, grammar_for
 from strictlab.decoding.guide import guide_to
 from strictlab.decoding.intent import read_intent, spell
-from strictlab.decoding.prompting import Question, answer
 from strictlab.decoding.real import load_model
 from strictlab.decoding.sampler import Sampling, Trace, sample
 from strictlab.decoding.scripted import Model, ScriptedModel
@@ -115,4 +114,4 @@ def decode(
     # A real model that is denied its usual spaces also changes its values.
     decoder = Decoder(document, DecodeMode(mode), wire, Whitespace(whitespace or Whitespace.FLEXIBLE))
     guide = guide_to(load(decoder.wire.schema) if decoder.wire else document)
-    return answer(load_model(model), Question(intent, guide, examples), decoder.grammar, sampling)
+    return load_model(model).answer(intent, guide, decoder.grammar, sampling, examples)

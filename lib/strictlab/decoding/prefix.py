@@ -10,8 +10,8 @@ import jiter
 from strictlab import limits
 from strictlab.adapting.adaptation import Adaptation
 from strictlab.decoding.grammar import EngineStopped, Masker, Whitespace, grammar_for
-from strictlab.decoding.reasons import Cause, Reasons
-from strictlab.decoding.scanner import Mode, Position
+from strictlab.decoding.reasons import Reasons, RefusalCode
+from strictlab.decoding.scanner import Phase, Position
 from strictlab.decoding.vocabulary import embedded
 from strictlab.errors import InputError
 from strictlab.gates.schema_gate import SchemaGate
@@ -58,11 +58,7 @@ def check_prefix(schema: SchemaLike, text: str) -> PrefixCheck:
         masker = Masker(grammar, embedded())
         accepted = masker.consume_bytes(data)
         is_whole = masker.is_complete and not data[accepted:].strip(syntax.WHITESPACE.encode())
-        is_alive = (
-            accepted == len(data)
-            and not data[accepted:]
-            and (end == len(text) or _can_escape(masker, data, text[end:]))
-        )
+        is_alive = accepted == len(data) and (end == len(text) or _can_escape(masker, data, text[end:]))
     except EngineStopped as stop:
         if stop.is_dead_end:
             return PrefixCheck(PrefixStatus.INVALID, "No value fits this schema.", 0, False)
@@ -82,16 +78,11 @@ def check_prefix(schema: SchemaLike, text: str) -> PrefixCheck:
     def can_follow(more: bytes) -> bool:
         return masker.allows(more) if more else masker.is_complete
 
-    code, reason, *_ = Reasons(grammar.root).why(
-        written, Position().after(written), data[accepted:] or b"\\", can_follow
-    )
-    schema_allows = _schema_allows(document, text, offset)
-    but = (
-        " The schema allows this text, but the grammar is narrower."
-        if schema_allows and code is not Cause.NARROWER
-        else ""
-    )
-    return PrefixCheck(PrefixStatus.INVALID, f"Line {line}, column {column}: {reason}{but}", offset, schema_allows)
+    reason = Reasons(grammar.root).why(written, Position().after(written), data[accepted:] or b"\\", can_follow)
+    message, schema_allows = f"Line {line}, column {column}: {reason.message}", _schema_allows(document, text, offset)
+    if schema_allows and reason.code is not RefusalCode.NARROWER:
+        message += " The schema allows this text, but the grammar is narrower."
+    return PrefixCheck(PrefixStatus.INVALID, message, offset, schema_allows)
 
 
 def check_vendor_prefix(document: Document, wire: Adaptation, text: str) -> PrefixCheck:
@@ -140,7 +131,7 @@ def _canonical(text: str) -> tuple[bytes, list[int]]:
 
 def _can_escape(masker: Masker, data: bytes, escape: str) -> bool:
     """Whether an unfinished escape can still become a character that the grammar allows."""
-    if Position().after(data).mode not in (Mode.IN_STRING, Mode.IN_KEY):
+    if Position().after(data).phase not in (Phase.IN_STRING, Phase.IN_KEY):
         return False
     digits = escape[2:6]
     if len(escape) >= 6 or digits[:2].lower() in ("d8", "d9", "da", "db"):
@@ -148,7 +139,7 @@ def _can_escape(masker: Masker, data: bytes, escape: str) -> bool:
     span = 16 ** (4 - len(digits))
     codes = range(int(digits or "0", 16) * span, (int(digits or "0", 16) + 1) * span)
     spellings = (to_json(chr(code))[1:-1].encode() for code in codes if not 0xD800 <= code < 0xE000)
-    return any(masker.accepted_bytes(spelling) == len(spelling) for spelling in spellings)
+    return any(map(masker.allows, spellings))
 
 
 def _schema_allows(document: Document, text: str, offset: int) -> bool | None:

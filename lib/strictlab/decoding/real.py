@@ -1,13 +1,17 @@
 """A real causal model, through transformers. Only the `model` extra installs what this needs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from itertools import cycle
+from itertools import chain, cycle
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from strictlab import limits
+from strictlab.decoding.grammar import Grammar
+from strictlab.decoding.sampler import Sampling, Trace, sample
 from strictlab.decoding.vocabulary import END_TEXT, Vocabulary
 from strictlab.errors import InputError
 from strictlab.jsondata.values import clip
@@ -28,9 +32,6 @@ class ModelVocabulary(Vocabulary):
         self.special_token_ids = [token for token in range(len(self.tokens)) if self.engine.is_special_token(token)]
         special = set(self.special_token_ids)
         self.ids = {data: token for token, data in enumerate(self.tokens) if token not in special}
-        self.longest = max(map(len, self.tokens))
-        self.lengths = [len(data) for data in self.tokens]
-        self.texts = [data.decode(errors="backslashreplace") for data in self.tokens]
 
 
 class RealModel:
@@ -57,9 +58,26 @@ class RealModel:
         self._cache: Any = None
         self._cached: list[int] = []
         # The three modes agree for as long as no mask bites, and a forced token keeps all that came before it.
-        self._logits = lru_cache(_REMEMBERED_STEPS)(self._forward)
+        self.logits = lru_cache(_REMEMBERED_STEPS)(self._forward)
 
-    def answering(self, turns: Sequence[str], max_tokens: int) -> "Answering":
+    def answer(
+        self,
+        prompt: str,
+        guide: str,
+        grammar: Grammar | None,
+        sampling: Sampling,
+        examples: Sequence[tuple[str, str]] = (),
+        on_token: Callable[[], None] = lambda: None,
+    ) -> Trace:
+        """`guide` is what the model is told of the schema, and `examples` are earlier prompts with their answers."""
+        limits.PROMPT_SIZE.enforce(len(prompt))
+        first, *others = [*chain.from_iterable(examples), prompt]
+        # A tokenizer refuses half of a surrogate pair.
+        turns = [text.encode(errors="replace").decode() for text in (f"{guide}\n\n{first}", *others)]
+        prompted = _Prompted(self.logits, self._tokens_of(turns, sampling.max_tokens), on_token)
+        return sample(prompted, self.vocabulary, grammar, sampling)
+
+    def _tokens_of(self, turns: Sequence[str], max_tokens: int) -> tuple[int, ...]:
         """The turns are the user's and the model's, one after the other. Not every template has a system role."""
         if self._tokenizer.chat_template:
             chat = [{"role": role, "content": text} for role, text in zip(cycle(["user", "assistant"]), turns)]
@@ -70,10 +88,7 @@ class RealModel:
         if len(start) + max_tokens > self._room:
             reason = f"The prompt has {len(start):,} tokens, and {self.name} takes {self._room:,} with its answer."
             raise InputError(reason, "Shorten the prompt or the schema, or lower the token limit.")
-        return Answering(self, tuple(start))
-
-    def scores(self, tokens: tuple[int, ...]) -> NDArray[np.float64]:
-        return self._logits(tokens).astype(np.float64)
+        return tuple(start)
 
     def _forward(self, tokens: tuple[int, ...]) -> NDArray[np.float32]:
         import torch
@@ -107,15 +122,17 @@ class RealModel:
         return shared
 
 
-class Answering:
+@dataclass(frozen=True)
+class _Prompted:
     """A model with its prompt, as the sampler takes it."""
 
-    def __init__(self, model: RealModel, start: tuple[int, ...]) -> None:
-        self._model = model
-        self._start = start
+    logits: Callable[[tuple[int, ...]], NDArray[np.float32]]
+    start: tuple[int, ...]
+    on_token: Callable[[], None]
 
     def scores(self, tokens: Sequence[int]) -> NDArray[np.float64]:
-        return self._model.scores((*self._start, *tokens))
+        self.on_token()
+        return self.logits((*self.start, *tokens)).astype(np.float64)
 
 
 @lru_cache(maxsize=1)

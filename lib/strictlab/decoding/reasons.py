@@ -7,7 +7,7 @@ from typing import NamedTuple
 import jiter
 
 from strictlab.decoding.fitting import Path, fits, shapes_at
-from strictlab.decoding.scanner import Mode, Position
+from strictlab.decoding.scanner import Phase, Position
 from strictlab.jsondata import pointers
 from strictlab.jsondata.syntax import parse_or
 from strictlab.jsondata.values import Json, clip, show
@@ -20,7 +20,7 @@ _NO_RULE = "The grammar does not allow this here."
 _NOTHING = object()
 
 
-class Cause(StrEnum):
+class RefusalCode(StrEnum):
     UNFINISHED = "unfinished"
     FINISHED = "finished"
     WHITESPACE = "whitespace"
@@ -31,14 +31,14 @@ class Cause(StrEnum):
     NARROWER = "narrower"
 
 
-ABOUT_KEYS = (Cause.MISSING, Cause.KEYS)
-ABOUT_VALUES = (Cause.VALUE, Cause.NARROWER)
+ABOUT_KEYS = (RefusalCode.MISSING, RefusalCode.KEYS)
+ABOUT_VALUES = (RefusalCode.VALUE, RefusalCode.NARROWER)
 ABOUT_CONTENT = ABOUT_KEYS + ABOUT_VALUES
 """The causes that can change what is said. The others change only how it is written."""
 
 
 class Reason(NamedTuple):
-    code: Cause
+    code: RefusalCode
     message: str
     place: str = ""
     """The pointer of the value, or of the object whose keys are in question."""
@@ -55,43 +55,45 @@ class Reasons:
 
         `allows` says whether some other bytes could follow.
         """
-        mode, path, byte = position.mode, position.path, refused[:1]
-        if mode is Mode.IN_ATOM:
+        phase, path, byte = position.phase, position.path, refused[:1]
+        if phase is Phase.IN_ATOM:
             is_ending = byte in b",]} \t\r\n"
             if not is_ending or not any(allows(end) for end in (b",", b"]", b"}", b"")):
                 return self._about_atom(written, position, byte, is_ending)
-            mode = Mode.AFTER
+            phase = Phase.AFTER
         if not refused:
-            return Reason(Cause.UNFINISHED, "The model wanted to stop, but the value is not complete.")
-        if mode is Mode.AFTER and not path:
-            return Reason(Cause.FINISHED, "The value is complete, so only the end token can follow.")
-        if mode not in (Mode.IN_STRING, Mode.IN_KEY):
+            return Reason(RefusalCode.UNFINISHED, "The model wanted to stop, but the value is not complete.")
+        if phase is Phase.AFTER and not path:
+            return Reason(RefusalCode.FINISHED, "The value is complete, so only the end token can follow.")
+        if phase not in (Phase.IN_STRING, Phase.IN_KEY):
             if byte.isspace():
-                return Reason(Cause.WHITESPACE, "This grammar allows no such whitespace here.")
+                return Reason(RefusalCode.WHITESPACE, "This grammar allows no such whitespace here.")
             if allows(b" ") and not allows(b"  "):
-                return Reason(Cause.WHITESPACE, "This grammar needs a space here.")
-        if fault := _syntax_fault(mode, position, byte):
-            return Reason(Cause.SYNTAX, fault)
-        if mode in (Mode.KEY, Mode.IN_KEY) or (mode is Mode.AFTER and isinstance(path[-1], str)):
+                return Reason(RefusalCode.WHITESPACE, "This grammar needs a space here.")
+        if fault := _syntax_fault(phase, position, byte):
+            return Reason(RefusalCode.SYNTAX, fault)
+        if phase in (Phase.KEY, Phase.IN_KEY) or (phase is Phase.AFTER and isinstance(path[-1], str)):
             return self._about_keys(written, position, refused)
-        if mode is Mode.VALUE and byte == b"]" and written.rstrip().endswith(b","):
-            return Reason(Cause.SYNTAX, "An item must follow a comma.")
-        if mode is Mode.AFTER or (mode is Mode.VALUE and byte == b"]"):
+        if phase is Phase.VALUE and byte == b"]" and written.rstrip().endswith(b","):
+            return Reason(RefusalCode.SYNTAX, "An item must follow a comma.")
+        if phase is Phase.AFTER or (phase is Phase.VALUE and byte == b"]"):
             path = path[:-1]
         return self._about_value(written, path)
 
     def _about_atom(self, written: bytes, position: Position, byte: bytes, is_ending: bool) -> Reason:
         path, value = position.path, parse_or(position.text.decode(errors="replace"), _NOTHING)
         if position.text in (b"0", b"-0") and byte.isdigit():
-            return Reason(Cause.VALUE, "In JSON, no digit can follow a leading zero.", pointers.join(path))
+            return Reason(RefusalCode.VALUE, "In JSON, no digit can follow a leading zero.", pointers.join(path))
         if value is not _NOTHING and fits(value, shapes_at(self.root, _so_far(written), path)):
             if is_ending:
                 message = f"{_name(path)} cannot end at {show(value)}. {NARROWER}"
-                return Reason(Cause.NARROWER, message, pointers.join(path))
+                return Reason(RefusalCode.NARROWER, message, pointers.join(path))
             if byte in b"eE" and position.text[-1:].isdigit():
-                return Reason(Cause.VALUE, f"This grammar allows no exponent in {_name(path)}.", pointers.join(path))
+                return Reason(
+                    RefusalCode.VALUE, f"This grammar allows no exponent in {_name(path)}.", pointers.join(path)
+                )
             if byte not in b"0123456789.+-":
-                return Reason(Cause.SYNTAX, _what_follows_a_value(path))
+                return Reason(RefusalCode.SYNTAX, _what_follows_a_value(path))
         return self._about_value(written, path)
 
     def _about_value(self, written: bytes, path: Path) -> Reason:
@@ -101,7 +103,7 @@ class Reasons:
         if not needs and path:
             return self._about_value(written, path[:-1])
         message = clip(f"{_name(path)} must {', or '.join(needs)}.", 240)
-        return Reason(Cause.VALUE, message if needs else _NO_RULE, pointers.join(path))
+        return Reason(RefusalCode.VALUE, message if needs else _NO_RULE, pointers.join(path))
 
     def _about_keys(self, written: bytes, position: Position, refused: bytes) -> Reason:
         path, so_far = position.path[:-1], _so_far(written)
@@ -113,23 +115,23 @@ class Reasons:
         shapes = [each for each in shapes_at(self.root, so_far, path) if isinstance(each, Object)]
         if not shapes:
             return self._about_value(written, path)
-        is_closing = position.mode is not Mode.IN_KEY and refused.startswith(b"}")
+        is_closing = position.phase is not Phase.IN_KEY and refused.startswith(b"}")
         missing = _missing_key(shapes, present)
         if is_closing and missing:
-            return Reason(Cause.MISSING, f"{name} must have the key {missing}.", place, len(present))
-        if is_closing and position.mode is Mode.KEY and present:
-            return Reason(Cause.SYNTAX, "A key must follow a comma.")
+            return Reason(RefusalCode.MISSING, f"{name} must have the key {missing}.", place, len(present))
+        if is_closing and position.phase is Phase.KEY and present:
+            return Reason(RefusalCode.SYNTAX, "A key must follow a comma.")
         listed = _listed_keys(shapes)
         if missing:
             message = f"{name} must have the key {missing}. It {listed}."
-            return Reason(Cause.MISSING, clip(message, 240), place, len(present))
+            return Reason(RefusalCode.MISSING, clip(message, 240), place, len(present))
         rules = [f"must {requirement(bound.keyword, bound.value)}" for each in shapes for bound in each.bounds]
         if not is_closing:
             rules.append(listed)
         message = f"{name} {' and '.join(dict.fromkeys(rules))}." if rules else _NO_RULE
-        if position.mode is not Mode.IN_KEY and refused.startswith(b","):
+        if position.phase is not Phase.IN_KEY and refused.startswith(b","):
             message = f"No key is left to follow a comma. {message}"
-        return Reason(Cause.KEYS, clip(message, 240), place, len(present))
+        return Reason(RefusalCode.KEYS, clip(message, 240), place, len(present))
 
 
 def _so_far(written: bytes) -> Json:
@@ -140,20 +142,20 @@ def _so_far(written: bytes) -> Json:
         return None
 
 
-def _syntax_fault(mode: Mode, position: Position, byte: bytes) -> str:
+def _syntax_fault(phase: Phase, position: Position, byte: bytes) -> str:
     """What is wrong with a byte that JSON itself does not allow here, if it is one."""
     path = position.path
-    if mode in (Mode.IN_STRING, Mode.IN_KEY):
+    if phase in (Phase.IN_STRING, Phase.IN_KEY):
         if position.is_escaped and byte not in b'"\\bfnrt':
             return "This grammar has no such escape."
         return "A line break or other control character in a string must be escaped." if byte < b" " else ""
-    if mode is Mode.COLON:
+    if phase is Phase.COLON:
         return "A colon must follow a key."
-    if mode is Mode.KEY and byte not in b'"}':
+    if phase is Phase.KEY and byte not in b'"}':
         return "A key must start with a double quote."
-    if mode is Mode.AFTER and byte not in (b",", _closer(path)):
+    if phase is Phase.AFTER and byte not in (b",", _closer(path)):
         return _what_follows_a_value(path)
-    if mode is Mode.VALUE and path:
+    if phase is Phase.VALUE and path:
         is_closing_a_list = byte == b"]" == _closer(path)
         if byte not in b'{["-0123456789tfn' and not is_closing_a_list:
             return "A JSON value must come next, and none starts like this."

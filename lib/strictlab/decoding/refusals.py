@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from strictlab.decoding.grammar import Grammar, Masker
-from strictlab.decoding.reasons import ABOUT_CONTENT, Cause, Reason, Reasons
+from strictlab.decoding.reasons import ABOUT_CONTENT, Reason, Reasons, RefusalCode
 from strictlab.decoding.scanner import Position
 
 
@@ -42,7 +42,7 @@ class Refusals:
             return self.masker.allows(head + more) if more else self.masker.can_end_after(head)
 
         reason = self.reasons.why(self.written + head, self.position.after(head), tail, allows)
-        if reason.code is not Cause.WHITESPACE or tail.lstrip() in (b"", tail):
+        if reason.code is not RefusalCode.WHITESPACE or tail.lstrip() in (b"", tail):
             return reason, False
         if allows(tail.lstrip()):
             return reason, True

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from strictlab import limits
 from strictlab.decoding.grammar import EngineStopped, Grammar, Masker
-from strictlab.decoding.reasons import Cause
+from strictlab.decoding.reasons import RefusalCode
 from strictlab.decoding.refusals import Refusals
 from strictlab.decoding.scripted import Model
 from strictlab.decoding.vocabulary import Vocabulary
@@ -52,7 +52,7 @@ class Step:
     candidates: tuple[Candidate, ...]
     refusal: str
     """Why the model could not have its way, if its favourite token was refused."""
-    refusal_code: Cause | None = None
+    refusal_code: RefusalCode | None = None
     refused: int | None = None
     """The token that `refusal` is about: the favourite, or a later choice that was refused for more than its layout."""
     place: str = ""
@@ -113,8 +113,10 @@ def sample(model: Model, vocabulary: Vocabulary, grammar: Grammar | None, sampli
             run.masker = Masker(grammar, vocabulary)
             run.refusals = Refusals(grammar, run.masker)
             unenforced += tuple(run.masker.warnings)
-        while len(run.steps) < sampling.max_tokens and finish is not Finish.STOP:
-            finish = Finish.STOP if run.step() == vocabulary.eos_token_id else finish
+        for _ in range(sampling.max_tokens):
+            if run.step() == vocabulary.eos_token_id:
+                finish = Finish.STOP
+                break
     except EngineStopped as stop:
         finish, message = Finish.DEAD_END if stop.is_dead_end else Finish.ERROR, stop.message
     text = b"".join(vocabulary.tokens[token] for token in run.tokens).decode(errors="ignore")
@@ -137,16 +139,15 @@ class _Run:
         allowed = self.masker.mask() if self.masker else np.ones(len(logits), np.bool_)
         ids = np.flatnonzero(allowed)
         if not len(ids):
-            raise EngineStopped("NoExtension: no token can continue this text.")
+            raise EngineStopped("No token can continue this text.", is_dead_end=True)
         before, after = softmax(logits), apply_mask(logits, allowed)
         token = self._pick(logits, ids)
         favourites, best_allowed = _top(logits), ids[_top(logits[ids])].tolist()
         texts, removed = self.vocabulary.texts, float(before[~allowed].sum())
         step = Step(token, texts[token], before.item(token), after.item(token), removed, len(ids), (), "")
         if self.refusals and not allowed[favourites[0]]:
-            refused, (code, why, place, keys) = self.refusals.explain(
-                _preferred(logits, favourites[0], best_allowed[0])
-            )
+            preferred = _preferred(logits, favourites[0], best_allowed[0])
+            refused, (code, why, place, keys) = self.refusals.explain(preferred)
             step = replace(step, refusal=why, refusal_code=code, refused=refused, place=place, keys_before=keys)
             favourites.append(refused)
         elif self.refusals and token != favourites[0]:
@@ -167,9 +168,11 @@ class _Run:
             token = int(self.random.choice(ids, p=softmax(logits[ids] / temperature)))
         else:
             token = int(ids[logits[ids].argmax()])
-        if index < len(forced) and forced[index] not in ids:
+        if index >= len(forced):
+            return token
+        if forced[index] not in ids:
             raise InputError(f"The grammar does not allow token {forced[index]} at step {index + 1}.")
-        return forced[index] if index < len(forced) else token
+        return forced[index]
 
 
 def _preferred(logits: Vector, favourite: int, taken: int) -> Iterator[int]:

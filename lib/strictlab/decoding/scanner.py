@@ -6,7 +6,7 @@ from typing import NamedTuple
 from strictlab.jsondata.syntax import parse_or
 
 
-class Mode(Enum):
+class Phase(Enum):
     VALUE = auto()
     KEY = auto()
     IN_KEY = auto()
@@ -18,7 +18,7 @@ class Mode(Enum):
 
 
 class Position(NamedTuple):
-    mode: Mode = Mode.VALUE
+    phase: Phase = Phase.VALUE
     path: tuple[str | int, ...] = ()
     text: bytes = b""
     """The key or atom so far."""
@@ -32,28 +32,28 @@ class Position(NamedTuple):
 
 
 def advance(position: Position, byte: int) -> Position:
-    mode, path, text, is_escaped = position
+    phase, path, text, is_escaped = position
     char = chr(byte)
-    if mode is Mode.IN_STRING or mode is Mode.IN_KEY:
+    if phase is Phase.IN_STRING or phase is Phase.IN_KEY:
         if char != '"' or is_escaped:
-            text = text + bytes([byte]) if mode is Mode.IN_KEY else text
-            return Position(mode, path, text, char == "\\" and not is_escaped)
-        if mode is Mode.IN_STRING:
-            return Position(Mode.AFTER, path)
-        return Position(Mode.COLON, (*path[:-1], parse_or(f'"{text.decode(errors="replace")}"', "")))
+            text = text + bytes([byte]) if phase is Phase.IN_KEY else text
+            return Position(phase, path, text, char == "\\" and not is_escaped)
+        if phase is Phase.IN_STRING:
+            return Position(Phase.AFTER, path)
+        return Position(Phase.COLON, (*path[:-1], parse_or(f'"{text.decode(errors="replace")}"', "")))
     if char in " \t\r\n":
-        return Position(Mode.AFTER, path) if mode is Mode.IN_ATOM else position
+        return Position(Phase.AFTER, path) if phase is Phase.IN_ATOM else position
     if char in "]}":
-        return Position(Mode.AFTER, path[:-1])
+        return Position(Phase.AFTER, path[:-1])
     if char == "," and path:
         last = path[-1]
-        return Position(Mode.VALUE, (*path[:-1], last + 1)) if isinstance(last, int) else Position(Mode.KEY, path)
-    if mode is Mode.VALUE and char in '{["':
+        return Position(Phase.VALUE, (*path[:-1], last + 1)) if isinstance(last, int) else Position(Phase.KEY, path)
+    if phase is Phase.VALUE and char in '{["':
         if char == '"':
-            return Position(Mode.IN_STRING, path)
-        return Position(Mode.KEY, (*path, "")) if char == "{" else Position(Mode.VALUE, (*path, 0))
-    if mode is Mode.VALUE or mode is Mode.IN_ATOM:
-        return Position(Mode.IN_ATOM, path, (text + bytes([byte]))[:400])
-    if mode is Mode.KEY and char == '"':
-        return Position(Mode.IN_KEY, path)
-    return Position(Mode.VALUE, path) if mode is Mode.COLON and char == ":" else position
+            return Position(Phase.IN_STRING, path)
+        return Position(Phase.KEY, (*path, "")) if char == "{" else Position(Phase.VALUE, (*path, 0))
+    if phase is Phase.VALUE or phase is Phase.IN_ATOM:
+        return Position(Phase.IN_ATOM, path, (text + bytes([byte]))[:400])
+    if phase is Phase.KEY and char == '"':
+        return Position(Phase.IN_KEY, path)
+    return Position(Phase.VALUE, path) if phase is Phase.COLON and char == ":" else position

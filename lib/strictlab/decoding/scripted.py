@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from strictlab.decoding.intent import coercions, read_intent, spell
-from strictlab.decoding.scanner import Mode, Position, advance
+from strictlab.decoding.scanner import Phase, Position, advance
 from strictlab.decoding.vocabulary import Vocabulary
 from strictlab.jsondata.values import Json, to_json
 
@@ -88,7 +88,7 @@ class ScriptedModel:
             for shortness, token in enumerate(prefixes):
                 best.setdefault(token, rank * NEXT_WISH + (SHORTER_TOKEN - min(shortness, 8) / 4 if shortness else 0))
         # A key that the model never meant is best written in few tokens, and a filler a byte at a time.
-        logits = (self.key_floor if self.position.mode is Mode.IN_KEY else self.floor).copy()
+        logits = (self.key_floor if self.position.phase is Phase.IN_KEY else self.floor).copy()
         logits[list(best)] = list(best.values())
         return logits
 
@@ -104,18 +104,18 @@ class ScriptedModel:
             self._follow(before, self.position, byte)
 
     def _follow(self, before: Position, now: Position, byte: int) -> None:
-        if before.mode is Mode.IN_STRING and now.mode is Mode.IN_STRING:
+        if before.phase is Phase.IN_STRING and now.phase is Phase.IN_STRING:
             found = self.string[self.said : self.said + 3].lower().find(bytes([byte]).lower())
             self.said += found + 1
         elif len(now.path) < len(before.path):
             self.frames.pop()
         elif len(now.path) > len(before.path):
-            self._open(is_object=now.mode is Mode.KEY)
-        elif now.mode is Mode.COLON and before.mode is Mode.IN_KEY:
+            self._open(is_object=now.phase is Phase.KEY)
+        elif now.phase is Phase.COLON and before.phase is Phase.IN_KEY:
             self._take_key(str(now.path[-1]))
-        elif now.mode is Mode.VALUE and now.path != before.path:
+        elif now.phase is Phase.VALUE and now.path != before.path:
             self.wanted = self.frames[-1].unsaid.pop(now.path[-1], _NOTHING)
-        elif now.mode is Mode.IN_STRING:
+        elif now.phase is Phase.IN_STRING:
             texts = (each for each in self._candidates() if isinstance(each, str))
             self.string, self.said = _inside_quotes(next(texts)), 0
 
@@ -150,26 +150,26 @@ class ScriptedModel:
         """An empty wish is the wish to stop."""
         if self.on_script is not None:
             yield self.script[self.on_script : self.on_script + LOOKAHEAD]
-        mode, depth = self.position.mode, len(self.frames)
+        phase, depth = self.position.phase, len(self.frames)
         rest = self._rest(depth)
         closing = self.frames[-1].closer + self._rest(depth - 1) if depth else b""
-        if mode is Mode.IN_STRING:
+        if phase is Phase.IN_STRING:
             yield from self._string_wishes(rest)
-        elif mode is Mode.IN_KEY:
+        elif phase is Phase.IN_KEY:
             yield from self._key_wishes()
-        elif mode is Mode.KEY:
+        elif phase is Phase.KEY:
             frame = self.frames[-1]
             keys = [self._member(*member) for member in islice(frame.unsaid.items(), 8)]
             yield from [closing, *keys, b'"'] if frame.unwanted_keys > 1 else [*keys, closing, b'"']
-        elif mode is Mode.AFTER:
+        elif phase is Phase.AFTER:
             yield from (rest, closing, b",")
         else:
-            if mode is Mode.VALUE and self.wanted is _NOTHING and closing.startswith(b"]"):
+            if phase is Phase.VALUE and self.wanted is _NOTHING and closing.startswith(b"]"):
                 yield closing
             for value in self._candidates():
                 is_open = isinstance(value, (dict, list)) and value
                 whole = self._member(0, value) + (b"" if is_open else rest)
-                whole = b":" + whole if mode is Mode.COLON else whole
+                whole = b":" + whole if phase is Phase.COLON else whole
                 if whole.startswith(self.position.text):
                     yield whole[len(self.position.text) :]
             yield from (rest, closing, b",")

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
+from itertools import takewhile
 from pathlib import Path
 
 from llguidance import LLTokenizer, TokenizerWrapper
@@ -18,16 +19,36 @@ class Vocabulary:
 
     def __init__(self, tokens: Sequence[bytes]) -> None:
         self.ids = {token: index for index, token in enumerate(tokens)}
-        self.longest = max(map(len, tokens))
         self.eos_token_id = len(tokens)
         self.special_token_ids = [self.eos_token_id]
         self.tokens = [*tokens, END_TEXT.encode()]
-        self.lengths = [len(token) for token in self.tokens]
-        self.texts = [token.decode(errors="backslashreplace") for token in self.tokens]
         self.engine = LLTokenizer(TokenizerWrapper(self))
 
     def __len__(self) -> int:
         return len(self.tokens)
+
+    @cached_property
+    def lengths(self) -> list[int]:
+        return [len(token) for token in self.tokens]
+
+    @cached_property
+    def longest(self) -> int:
+        return max(map(len, self.ids))
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [token.decode(errors="backslashreplace") for token in self.tokens]
+
+    def spelling(self, token: int) -> str:
+        """Its bytes in Latin-1, which is how a browser and a link hold a token."""
+        return self.tokens[token].decode("latin-1")
+
+    def spelt_as(self, spellings: Sequence[str]) -> list[int]:
+        """The tokens, up to the first spelling that is none."""
+        if not spellings:
+            return []
+        ids = {self.spelling(token): token for token in range(len(self))}
+        return [ids[each] for each in takewhile(ids.__contains__, spellings)]
 
     def prefixes(self, data: bytes) -> Iterator[int]:
         """The tokens that `data` starts with, longest first."""

@@ -10,8 +10,9 @@ import streamlit as st
 from strictlab.decoding.lanes import CHANGED
 
 MAX_BARS = 12
-_LONGEST_LABEL = 36
-BAR_HEIGHT = 25
+_LONGEST_LABEL = 40
+_BAR_HEIGHT = 25
+_ORDER = {"field": "position", "op": "min"}
 COLOURS = {
     "unreadable": "#8b93a5",
     "response": "#9a72d8",
@@ -31,31 +32,26 @@ def _bars(text_colour: str) -> dict[str, Any]:
     # Imported late, so that whatever a page shows before its charts does not wait for Altair.
     import altair as alt
 
-    pick = alt.selection_point(name="bar", fields=["stage", "key"], toggle=False)
-    base = alt.Chart().encode(
-        y=alt.Y(
-            "label:N",
-            sort=alt.EncodingSortField("position", op="min"),
-            title=None,
-            axis=alt.Axis(
-                labelLimit=260, ticks=False, labelFlush=False, labelBaseline="middle", labelColor=text_colour
-            ),
-        )
-    )
+    names = alt.Axis(labelLimit=260, ticks=False, labelFlush=False, labelBaseline="middle", labelColor=text_colour)
+    base = alt.Chart().encode(y=alt.Y("label:N", sort=_ORDER, title=None, axis=names))
     x = alt.X("onward:Q", axis=None)
-    colour = alt.Color("stage:N", scale=alt.Scale(domain=list(COLOURS), range=list(COLOURS.values())), legend=None)
-    bars = base.mark_bar(cursor="pointer", cornerRadiusEnd=2).encode(
-        x=x,
-        x2="end:Q",
-        color=colour,
-        opacity=alt.when(pick).then(alt.value(1)).otherwise(alt.value(0.4)),
-        tooltip=[alt.Tooltip("label:N", title="What"), alt.Tooltip("count:Q", title="Records", format=",")],
-    )
+    tooltip = [alt.Tooltip("label:N", title="What"), alt.Tooltip("count:Q", title="Records", format=",")]
+    bars = base.mark_bar(cursor="pointer", cornerRadiusEnd=2).encode(x=x, x2="end:Q", tooltip=tooltip)
     onward = base.mark_bar(color="#8b93a5", opacity=0.25).encode(x=x)
     text = base.mark_text(align="left", dx=4, color=text_colour).encode(x=alt.X("end:Q", axis=None), text="text:N")
     room = base.mark_point(opacity=0).encode(x=alt.X("room:Q", axis=None))
-    spec = alt.layer(room, onward, bars.add_params(pick), text, data=alt.NamedData("bars")).to_dict()
-    return {key: value for key, value in spec.items() if key != "data"}
+    return alt.layer(room, onward, _by_stage(bars), text, data=alt.NamedData("bars")).to_dict()
+
+
+def _by_stage(bars: Any) -> Any:
+    """Each bar gets its stage's colour, and can be selected."""
+    import altair as alt
+
+    pick = alt.selection_point(name="bar", fields=["stage", "key"], toggle=False)
+    colour = alt.Color("stage:N", scale=alt.Scale(domain=list(COLOURS), range=list(COLOURS.values())), legend=None)
+    return bars.encode(color=colour, opacity=alt.when(pick).then(alt.value(1)).otherwise(alt.value(0.4))).add_params(
+        pick
+    )
 
 
 def bars(
@@ -77,7 +73,7 @@ def bars(
         | {"onward": starts[position], "end": ends[position], "position": position, "room": room}
         for position, ((stage, name, _, number), label) in enumerate(zip(rows, labels, strict=True))
     ]
-    _draw(_bars(_text_colour()), values, BAR_HEIGHT * len(rows) + 16, key, alt_text, on_click)
+    _draw(_bars(_text_colour()), values, _BAR_HEIGHT * len(rows) + 16, key, alt_text, on_click)
 
 
 @cache
@@ -85,42 +81,23 @@ def _shares(text_colour: str, *, over_time: bool) -> dict[str, Any]:
     """One bar for each group or period, divided among the stages."""
     import altair as alt
 
-    pick = alt.selection_point(name="bar", fields=["stage", "key"], toggle=False)
-    order = alt.EncodingSortField("position", op="min")
     names = alt.Axis(
         labelLimit=260, ticks=False, labelColor=text_colour, labelAngle=0, labelOverlap=over_time, labelSeparation=12
     )
     shares = alt.Axis(format="%", labelColor=text_colour, tickCount=5, grid=over_time)
-    place: dict[str, Any] = {
-        "x": alt.X("label:N", sort=order, title=None, axis=names),
-        "y": alt.Y("start:Q", title=None, axis=shares),
-        "y2": "end:Q",
-    }
-    if not over_time:
-        whole = alt.Scale(domain=[0, 1])
-        place = {
-            "y": alt.Y("label:N", sort=order, title=None, axis=names),
-            "x": alt.X("start:Q", title=None, axis=shares, scale=whole),
-            "x2": "end:Q",
-        }
-    bars = (
-        alt.Chart()
-        .mark_bar(cursor="pointer")
-        .encode(
-            **place,
-            color=alt.Color(
-                "stage:N", scale=alt.Scale(domain=list(COLOURS), range=list(COLOURS.values())), legend=None
-            ),
-            opacity=alt.when(pick).then(alt.value(1)).otherwise(alt.value(0.4)),
-            tooltip=[
-                alt.Tooltip("key:N", title="In"),
-                alt.Tooltip("name:N", title="Stage"),
-                alt.Tooltip("text:N", title="Records"),
-            ],
-        )
-    )
-    spec = alt.layer(bars.add_params(pick), data=alt.NamedData("bars")).to_dict()
-    return {key: value for key, value in spec.items() if key != "data"}
+    tooltip = [
+        alt.Tooltip("key:N", title="In"),
+        alt.Tooltip("name:N", title="Stage"),
+        alt.Tooltip("text:N", title="Records"),
+    ]
+    bars = alt.Chart().mark_bar(cursor="pointer").encode(tooltip=tooltip)
+    if over_time:
+        x = alt.X("label:N", sort=_ORDER, title=None, axis=names)
+        bars = bars.encode(x=x, y=alt.Y("start:Q", title=None, axis=shares), y2="end:Q")
+    else:
+        x = alt.X("start:Q", title=None, axis=shares, scale=alt.Scale(domain=[0, 1]))
+        bars = bars.encode(x=x, y=alt.Y("label:N", sort=_ORDER, title=None, axis=names), x2="end:Q")
+    return alt.layer(_by_stage(bars), data=alt.NamedData("bars")).to_dict()
 
 
 def shares(
@@ -141,7 +118,7 @@ def shares(
             part = {"stage": stage, "key": own, "label": label, "name": name, "text": f"{number:,} of {total:,}"}
             values.append(part | {"start": start / total, "end": (start + number) / total, "position": position})
             start += number
-    height = 190 if over_time else (BAR_HEIGHT + 5) * len(counts) + 44
+    height = 190 if over_time else (_BAR_HEIGHT + 5) * len(counts) + 44
     _draw(_shares(_text_colour(), over_time=over_time), values, height, key, alt_text, on_click)
 
 
@@ -169,6 +146,7 @@ def _draw(
 ) -> None:
     # Data at the top of a chart gets Streamlit's table view, whose CSV export does not guard against formulas.
     spec = spec | {"layer": [{"data": {"values": values}, "layer": spec["layer"]}]}
+    del spec["data"]
     st.vega_lite_chart(spec=spec, height=height, key=key, on_select=on_click or "ignore", alt=alt_text)
 
 

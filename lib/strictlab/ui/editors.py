@@ -1,5 +1,6 @@
 """The editors. What is typed in them comes back through the bridge."""
 
+import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from io import BytesIO
@@ -13,14 +14,13 @@ from strictlab.intake.files import read_upload
 from strictlab.intake.text import assumption, decode, encoding_of
 from strictlab.ui import markup, state, workers
 from strictlab.ui.session import session
-from strictlab.views.marks import MAX_MARKS, Mark
+from strictlab.views.marks import MAX_MARKS, WORST_FIRST, Mark
 from strictlab.views.refusals import pasted_error
 from strictlab.views.source import starter
 from strictlab.workshop.samples import for_new_log, for_new_schema, samples
 
 MAX_EDITABLE_LOG = 200_000
 _LABEL_AND_STATUS = 69
-_TONES = ("bad", "warn", "info")
 _RULES_PLACEHOLDER = """business:
   - code: amount_too_high
     require: output.amount <= 100"""
@@ -68,15 +68,17 @@ def mark(name: str, marks: Iterable[Mark]) -> None:
 
 def send_marks() -> None:
     """Once the page has found them all."""
-    marks = {
-        name: [
-            {"line": line - 1, "from": start, "to": end, "tone": tone, "message": message}
-            for line, start, end, tone, message in sorted(found, key=lambda each: _TONES.index(each.tone))[:MAX_MARKS]
-        ]
-        for name, found in session().frame.marks.items()
-    }
+    marks = {name: _for_browser(found) for name, found in session().frame.marks.items()}
     is_settled = session().has_met_browser and session().next_page is None
     _slot("marks", {"marks": marks, "stamps": {name: _stamp(name) for name in marks}, "is_settled": is_settled})
+
+
+def _for_browser(marks: list[Mark]) -> list[dict[str, object]]:
+    worst = sorted(marks, key=lambda each: WORST_FIRST.index(each.tone))[:MAX_MARKS]
+    return [
+        {"line": line - 1, "from": start, "to": end, "tone": tone, "message": message}
+        for line, start, end, tone, message in worst
+    ]
 
 
 def rules(*, height: int) -> None:
@@ -172,5 +174,5 @@ def _uploader(name: str, label: str, limit: limits.Limit, load: Callable[[bytes]
             except StrictlabError as error:
                 state.tell("bad", "This file cannot be opened", str(error))
 
-    size = -(-limit.maximum // limits.MB)
+    size = math.ceil(limit.maximum / limits.MB)
     st.file_uploader(label, key=key, on_change=read, max_upload_size=size, label_visibility="collapsed", width=230)

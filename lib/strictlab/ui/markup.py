@@ -27,10 +27,10 @@ def _joined(content: Content) -> str:
 
 
 def tag(selector: str, *content: Content, **attributes: str) -> Markup:
-    """`selector` is a name with its classes, as in "div.card.bad"."""
+    """`selector` is a name with its classes, as in "div.card.bad". An attribute's `_` is written as `-`."""
     name, *classes = selector.split(".")
     pairs = {"class": " ".join(classes), **attributes}
-    written = "".join(f' {key}="{escape(value)}"' for key, value in pairs.items() if value)
+    written = "".join(f' {key.replace("_", "-")}="{escape(value)}"' for key, value in pairs.items() if value)
     return Markup(f"<{name}{written}>{_joined(content)}</{name}>")
 
 
@@ -45,7 +45,7 @@ def plain_label(text: str) -> str:
 
 def symbol(tone: Tone) -> Markup:
     """Colour never carries meaning alone."""
-    return tag(f"span.symbol.{tone}", SYMBOLS[tone], **{"aria-hidden": "true"})
+    return tag(f"span.symbol.{tone}", SYMBOLS[tone], aria_hidden="true")
 
 
 def banner(tone: Tone, title: str, *detail: Content) -> Markup:
@@ -55,6 +55,24 @@ def banner(tone: Tone, title: str, *detail: Content) -> Markup:
 
 def note(*content: Content) -> Markup:
     return tag("p.note", *content)
+
+
+def caveat(text: str) -> Markup | None:
+    return note(symbol("warn"), text) if text else None
+
+
+def more(total: int, shown: int, remedy: str = "") -> Markup | None:
+    """What a list that was cut short says at its end."""
+    return note(f"And {total - shown:,} more. {remedy}".strip()) if total > shown else None
+
+
+def toned(tone: Tone, words: str, **attributes: str) -> Markup:
+    return tag(f"span.toned.{tone}", f"{SYMBOLS[tone]} {words}", **attributes)
+
+
+def code_block(*content: Content, **attributes: str) -> Markup:
+    """It can scroll, so the keyboard must be able to reach it."""
+    return tag("div.code", *content, tabindex="0", **attributes)
 
 
 def heading(text: str, *aside: Content) -> Markup:
@@ -69,7 +87,7 @@ def jump(editor: str, line: int | None, *label: Content) -> Markup | None:
     """A button that puts the caret on a line of an editor."""
     if line is None:
         return None
-    return tag("button.jump", *(label or [f"line {line:,}"]), **{"data-editor": editor, "data-line": str(line)})
+    return tag("button.jump", *(label or [f"line {line:,}"]), data_editor=editor, data_line=str(line))
 
 
 def details(summary: Content, *content: Content, is_open: bool = False) -> Markup:

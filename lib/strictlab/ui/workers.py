@@ -3,7 +3,7 @@
 import threading
 from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import asynccontextmanager
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, TypeVar, TypeVarTuple, cast
 
 import streamlit as st
 
@@ -12,7 +12,7 @@ from strictlab.ui.session import session
 from strictlab.workers.pool import OverLimit, Pool, Unfinished
 
 REMEMBERED_RESULTS = 8
-_P = ParamSpec("_P")
+_Arguments = TypeVarTuple("_Arguments")
 _T = TypeVar("_T")
 _POOL = Pool()
 execute = _POOL.execute
@@ -62,7 +62,7 @@ def _keep_latest(entries: dict[Hashable, Any]) -> None:
         del entries[key]
 
 
-def run(job: Callable[_P, _T], *arguments: _P.args, **_: _P.kwargs) -> _T:
+def run(job: Callable[[*_Arguments], _T], *arguments: *_Arguments) -> _T:
     return remembered((job, arguments), lambda: execute(job, *arguments))
 
 

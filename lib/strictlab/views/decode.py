@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from io import StringIO
-from itertools import islice, takewhile
+from itertools import islice
 from typing import NamedTuple
 
 from strictlab.decoding.grammar import Whitespace
@@ -103,21 +103,16 @@ def _run(
     contract: Contract, decoder: Decoder, intent: str, sampling: Sampling, forced: tuple[str, ...]
 ) -> tuple[Lane, int]:
     """The result, and how many of its tokens were forced."""
-    if forced:
-        ids = {token.decode("latin-1"): index for index, token in enumerate(embedded().tokens)}
-        tokens = [ids[text] for text in takewhile(ids.__contains__, forced)]
+    example = contract.rules.example
+    if tokens := embedded().spelt_as(forced):
         # The schema may have changed since these tokens were forced.
         with suppress(InputError):
-            return run_lane(contract, decoder, intent, replace(sampling, forced=tokens), contract.rules.example), len(
-                tokens
-            )
-    return run_lane(contract, decoder, intent, sampling, contract.rules.example), 0
+            return run_lane(contract, decoder, intent, replace(sampling, forced=tokens), example), len(tokens)
+    return run_lane(contract, decoder, intent, sampling, example), 0
 
 
 def steps_of(trace: Trace, vocabulary: Vocabulary) -> list[Json]:
-    def spelt(token: int) -> str:
-        return vocabulary.tokens[token].decode("latin-1")
-
+    spelt = vocabulary.spelling
     return [
         {
             "text": step.text,
@@ -145,7 +140,7 @@ def _marks(intent: str, differences: tuple[Difference, ...]) -> list[Mark]:
     for each in differences[:MAX_MARKS]:
         span = nearest_span(found, each.pointer)
         moved = Span(meant.start + span.key, meant.start + span.start, meant.start + span.end)
-        message = f"{each.pointer or 'The value'} was {each.kind}" + (f": {each.got}." if each.got else ".")
+        message = f"{each.summary}: {each.got}." if each.got else f"{each.summary}."
         marks.append(marker.over(moved, "warn", f"{message} {each.cause}"))
     return marks
 
@@ -181,6 +176,5 @@ def replay_view(source: Source, rules: str, log: str, options: LogOptions, setti
     counts = [Counter[str]() for _ in settings.setups]
     for setup, outcomes in zip(settings.setups, counts, strict=True):
         with suppress(CannotAdapt):
-            found = replay(contract, [_decoder(source, setup, settings.whitespace)], records, settings.sampling)
-            outcomes.update({str(outcome): number for (_, outcome), number in found.items()})
+            outcomes.update(replay(contract, _decoder(source, setup, settings.whitespace), records, settings.sampling))
     return ReplayView(counts, len(records), sum(record.uses_example for record in records))

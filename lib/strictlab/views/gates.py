@@ -58,14 +58,14 @@ def output_view(
         walks.append(replace(walk, reading=_reading(reply, report, index + 1, len(replies))))
     first = text_of(replies[shown[0]])
     return OutputView(
-        walks,
-        sum(report.stopped_at is None for report in reports),
-        len(reports),
-        tuple(example),
-        slips_in(source, contract, rules, {report.tool for report in reports}),
-        tuple(replies[index] for index in shown) if any(map(may_be_misread, reports)) else (),
-        (first, final_at(first)) if len(first) <= MAX_STREAMED else None,
-        instructions,
+        walks=walks,
+        passed=sum(report.stopped_at is None for report in reports),
+        total=len(reports),
+        example_used=tuple(example),
+        slips=slips_in(source, contract, rules, {report.tool for report in reports}),
+        misread=tuple(replies[index] for index in shown) if any(map(may_be_misread, reports)) else (),
+        stream=(first, final_at(first)) if len(first) <= MAX_STREAMED else None,
+        instructions=instructions,
     )
 
 

@@ -85,7 +85,9 @@ def log_view(source: Source, rules: str, log: str, options: LogOptions, progress
     rows, opened, share_done = judged_rows(contract, log, options)
     for number, row in enumerate(rows):
         bars, stage = tally.add(row), row.stage
-        for bar in bars if stage == PASSED else [*bars, FAILING]:
+        if stage != PASSED:
+            bars = [*bars, FAILING]
+        for bar in bars:
             behind[bar].append(number)
             if len(behind[bar]) <= ROWS_PER_BAR and number not in kept and len(kept) < MAX_KEPT_ROWS:
                 kept[number] = _light(row)
@@ -101,18 +103,17 @@ def log_view(source: Source, rules: str, log: str, options: LogOptions, progress
             behind[bar].append(number)
     wanted = {f"missing_{name}" for name in contract.rules.example}
     picked = [f"{count(n, 'record')} with no tool's name went to {clip(name)}." for name, n in assumed.items()]
+    short_fields = {each.path: each.example for each in opened.fields if each.is_short}
     return LogView(
-        f"Read as {opened.reading}: {count(summary.records, 'record')}.",
-        opened.may_be_records,
-        summary,
-        dict(behind),
-        kept,
-        _better_shape(contract, list(kept.values()), options),
-        [*opened.notices, *notices(summary, opened.withholds_example), *picked, *_caveats(contract, summary)],
-        not options.use_example and any(cause in wanted for _, cause, _ in summary.causes),
-        {each.path: each.example for each in opened.fields if each.is_short}
-        if options.layout is Layout.RECORDS
-        else {},
+        reading=f"Read as {opened.reading}: {count(summary.records, 'record')}.",
+        may_be_records=opened.may_be_records,
+        summary=summary,
+        behind=dict(behind),
+        kept=kept,
+        better_shape=_better_shape(contract, list(kept.values()), options),
+        notices=[*opened.notices, *notices(summary, opened.withholds_example), *picked, *_caveats(contract, summary)],
+        lacks_example=not options.use_example and any(cause in wanted for _, cause, _ in summary.causes),
+        short_fields=short_fields if options.layout is Layout.RECORDS else {},
     )
 
 
@@ -154,10 +155,9 @@ def rows_at(
     chosen = (replace(record, idempotency_key=None) for number, record in enumerate(records) if number in wanted)
     rows = []
     for number, row in zip(numbers, judge(contract, chosen, options), strict=True):
-        is_duplicate = number in duplicates and row.report and row.report.stopped_at is None
-        rows.append(
-            _light(row._replace(report=contract.as_duplicate(row.report)) if is_duplicate and row.report else row)
-        )
+        if number in duplicates and row.report and row.report.stopped_at is None:
+            row = row._replace(report=contract.as_duplicate(row.report))
+        rows.append(_light(row))
     return rows
 
 

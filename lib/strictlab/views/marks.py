@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from strictlab.errors import StrictlabError
 from strictlab.jsondata.spans import Span
@@ -10,6 +10,7 @@ from strictlab.jsondata.values import clip
 
 MAX_MARKS = 300
 MarkTone = Literal["bad", "warn", "info"]
+WORST_FIRST = get_args(MarkTone)
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 _TOKEN = re.compile(r'"[^"]*"(?:: *"[^"]*")?|\w+')
 _LONGEST_VALUE = 120

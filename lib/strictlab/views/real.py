@@ -5,20 +5,19 @@ import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import takewhile
 from typing import NamedTuple
 
 from strictlab import limits
 from strictlab.decoding.grammar import EngineStopped, Masker, Whitespace
 from strictlab.decoding.guide import guide_to
 from strictlab.decoding.modes import DecodeMode, Decoder
-from strictlab.decoding.prompting import Question, answer
 from strictlab.decoding.real import RealModel
 from strictlab.decoding.sampler import Finish, Sampling, Trace
 from strictlab.decoding.vocabulary import embedded
 from strictlab.gates.report import Report
 from strictlab.jsondata.values import Json
 from strictlab.schema.document import load
+from strictlab.vendors.replies import Reply
 from strictlab.views.decode import Setup, steps_of
 from strictlab.views.source import Source
 from strictlab.workshop.sample_files import Sample
@@ -33,7 +32,7 @@ class ColumnPlan(NamedTuple):
     guide: str
 
 
-class Answer(NamedTuple):
+class RealAnswer(NamedTuple):
     setup: Setup
     text: str
     finish: str
@@ -41,12 +40,16 @@ class Answer(NamedTuple):
     steps: list[Json]
     forced: int = 0
 
+    @property
+    def reply(self) -> Reply:
+        return Trace(self.text, (), Finish(self.finish), self.message).reply
 
-class Run(NamedTuple):
+
+class RealRun(NamedTuple):
     model: str
     prompt: str
     guide: str
-    answers: list[Answer]
+    answers: list[RealAnswer]
     date: str = ""
     command: str = ""
     """A recording has these two."""
@@ -75,24 +78,24 @@ def run_model(
     sampling: Sampling,
     forced: dict[Setup, Sequence[str]],
     on_token: Callable[[], None],
-) -> Run:
+) -> RealRun:
     """`forced` has a column's first tokens, each as its bytes in Latin-1."""
     vocabulary, answers = model.vocabulary, []
-    ids = {data.decode("latin-1"): token for token, data in enumerate(vocabulary.tokens)} if forced else {}
     for setup, schema, guide in plans:
-        tokens = [ids[text] for text in takewhile(ids.__contains__, forced.get(setup, ()))]
+        tokens = vocabulary.spelt_as(forced.get(setup, ()))
         grammar = Decoder(load(schema), setup.mode, None, Whitespace.FLEXIBLE).grammar
-        trace = answer(model, Question(prompt, guide), grammar, replace(sampling, forced=tokens), on_token)
-        answers.append(Answer(setup, trace.text, trace.finish, trace.message, steps_of(trace, vocabulary), len(tokens)))
-    return Run(model.name, prompt, plans[-1].guide, answers)
+        trace = model.answer(prompt, guide, grammar, replace(sampling, forced=tokens), on_token=on_token)
+        answers.append(
+            RealAnswer(setup, trace.text, trace.finish, trace.message, steps_of(trace, vocabulary), len(tokens))
+        )
+    return RealRun(model.name, prompt, plans[-1].guide, answers)
 
 
-def reports_for(source: Source, rules: str, endings: tuple[tuple[Setup, str, str, str], ...]) -> list[Report]:
-    """For each answer's setup, text, finish and message."""
+def reports_for(source: Source, rules: str, replies: tuple[tuple[str | None, Reply], ...]) -> list[Report]:
+    """Each reply comes after the target whose shape it has."""
     contract, reports = source.contract(rules), []
-    for setup, text, finish, message in endings:
-        wire = source.subject().adapted(setup.target) if setup.target else None
-        reply = Trace(text, (), Finish(finish), message).reply
+    for target, reply in replies:
+        wire = source.subject().adapted(target) if target else None
         reports.append(contract.run(reply, sent_to=wire, **contract.rules.example))
     return reports
 
@@ -102,12 +105,12 @@ def fingerprint(workspace: Workspace) -> str:
     return f"{zlib.crc32(json.dumps([workspace.schema, workspace.prompt]).encode()):08x}"
 
 
-def recorded_run(sample: Sample, workspace: Workspace) -> Run | None:
+def recorded_run(sample: Sample, workspace: Workspace) -> RealRun | None:
     """Of those for this schema and prompt, one with the same target and token limit, if there is one."""
     made = [each for each in sample.recordings.values() if each.get("for") == fingerprint(workspace)]
     settings = [workspace.decode_target, workspace.max_tokens]
     entry = max(made, key=lambda each: each["settings"] == settings, default=None)
     if entry is None:
         return None
-    answers = [Answer(Setup(DecodeMode(mode), target), *rest) for (mode, target), *rest in entry["answers"]]
-    return Run(entry["model"], workspace.prompt, entry["guide"], answers, entry["date"], entry["command"])
+    answers = [RealAnswer(Setup(DecodeMode(mode), target), *rest) for (mode, target), *rest in entry["answers"]]
+    return RealRun(entry["model"], workspace.prompt, entry["guide"], answers, entry["date"], entry["command"])

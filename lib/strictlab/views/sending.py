@@ -18,8 +18,8 @@ from strictlab.toolsets.adapting import ToolChange, Toolset
 from strictlab.toolsets.naming import name_for
 from strictlab.vendors import api_for, apis_for
 from strictlab.views import typescript
+from strictlab.views.diffs import diff
 from strictlab.views.files import File
-from strictlab.views.listing import diff
 from strictlab.views.marks import Mark, Marker, marks_for
 
 MAX_CHANGES = 120
@@ -64,9 +64,10 @@ def sending(subject: Subject, wire: Adaptation, view: str, value: str, *, is_nam
     if is_name_refused:
         result.new_name = name_for(wire.target, subject.name)
     try:
-        result.files = (
-            _value(subject, wire, value, result.value_marks) if view == "value" else _files(subject, wire, view)
-        )
+        if view == "value":
+            result.files = _value(subject, wire, value, result.value_marks)
+        else:
+            result.files = _files(subject, wire, view)
     except InputError as error:
         result.fault = str(error)
     return result
@@ -120,16 +121,13 @@ def _files(subject: Subject, wire: Adaptation, view: str) -> list[File]:
         description, caption = None, "The format's own description is left out. To send it, put it in the schema."
     if view == "typescript":
         return typescript.for_schema(subject, wire, caption)
-    bodies = {
-        api: request_body(wire, "YOUR PROMPT", name=subject.name, description=description, api=api.label)
-        for api in apis_for(wire.target).values()
-    }
     if view == "python":
         return [_program(wire.target, program_for(subject, wire), caption)]
-    return [
-        File(f"{wire.target}-request.json", pretty(body), api.label, f"POST {api.url} {caption}".strip())
-        for api, body in bodies.items()
-    ]
+    files = []
+    for api in apis_for(wire.target).values():
+        body = request_body(wire, "YOUR PROMPT", name=subject.name, description=description, api=api.label)
+        files.append(File(f"{wire.target}-request.json", pretty(body), api.label, f"POST {api.url} {caption}".strip()))
+    return files
 
 
 def _code_for_set(toolset: Toolset, view: str, first: list[str]) -> list[File]:

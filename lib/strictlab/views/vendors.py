@@ -18,7 +18,7 @@ from strictlab.toolsets.reading import is_tool_list
 from strictlab.vendors import TARGETS
 from strictlab.vendors.constructs import TableRule
 from strictlab.views import objections
-from strictlab.views.listing import Row, diff
+from strictlab.views.diffs import DiffLine, diff
 from strictlab.views.marks import Mark
 from strictlab.views.matrix import MatrixRow, matrix
 from strictlab.views.objections import MAX_OBJECTIONS, MarkedLine, Objection, TargetVerdict
@@ -59,7 +59,7 @@ class TargetColumn(NamedTuple):
     target: str
     refusal: str
     size: int
-    diff: list[Row]
+    diff: list[DiffLine]
     diff_length: int
     changes: tuple[Change, ...]
     change_count: int

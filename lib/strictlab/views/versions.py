@@ -10,6 +10,7 @@ from typing import NamedTuple
 from strictlab.errors import InputError
 from strictlab.gates.batch import LogOptions
 from strictlab.gates.contract import Contract
+from strictlab.gates.report import Report
 from strictlab.gates.rules_file import RulesFile
 from strictlab.gates.tool_contract import rules_among
 from strictlab.intake.subjects import Subject
@@ -20,13 +21,12 @@ from strictlab.versions.changes import Compatibility, Places, SchemaChange
 from strictlab.versions.members import Version, read_version
 from strictlab.versions.pairing import Fate, FileComparison, MemberComparison, Pair, compare_files, pair_up
 from strictlab.views.log import judged_rows
-from strictlab.views.marks import Mark, Marker, MarkTone
+from strictlab.views.marks import WORST_FIRST, Mark, Marker, MarkTone
 from strictlab.views.source import SchemaError, Source, blamed_on
 
 MAX_REPLAYED = 20_000
 MAX_ROWS = 200
 _MAX_KEPT = 200_000
-_WORST_FIRST = ("bad", "warn", "info")
 
 MovedRow = tuple[int, str, str, str, str]
 """The line, the old and new verdicts, the cause and the output."""
@@ -68,12 +68,7 @@ class VersionsView:
 
 
 def versions_view(
-    source: Source,
-    new_text: str,
-    targets: tuple[str, ...],
-    rules: str,
-    log: str,
-    options: LogOptions,
+    source: Source, new_text: str, targets: tuple[str, ...], rules: str, log: str, options: LogOptions
 ) -> VersionsView:
     with blamed_on(SchemaError):
         old = _version(source.text, source.as_tool)
@@ -111,7 +106,7 @@ def _version(text: str, as_tool: bool) -> Version:
     return read(text, as_tool=as_tool)
 
 
-def tone_of(each: SchemaChange | MemberComparison) -> MarkTone:
+def tone_of(each: SchemaChange | MemberComparison | FileComparison) -> MarkTone:
     if Compatibility.BREAKING in (each.backward, each.forward):
         return "bad"
     return "warn" if Compatibility.UNKNOWN in (each.backward, each.forward) else "info"
@@ -127,7 +122,7 @@ def _member_row(member: MemberComparison, pair: Pair, markers: tuple[Marker, Mar
     if member.comparison is None:
         return MemberRow(member, [], *marks(("", ""), tone_of(member), f"{member.status}: {member.reason}"))
     rows = []
-    for change in sorted(member.comparison.changes, key=lambda each: _WORST_FIRST.index(tone_of(each)))[:MAX_ROWS]:
+    for change in sorted(member.comparison.changes, key=lambda each: WORST_FIRST.index(tone_of(each)))[:MAX_ROWS]:
         tone, message = tone_of(change), f"{change.kind}: {change.message}"
         rows.append(ChangeRow(change, tone, *marks((change.old_pointer, change.new_pointer), tone, message)))
     return MemberRow(member, rows)
@@ -154,10 +149,12 @@ def _replay(pair: Pair, rules: RulesFile, log: str, options: LogOptions) -> tupl
         replayed += 1
         if was.report and now.report and (was.report.verdict, was.stage) != (now.report.verdict, now.stage):
             problem = (now.report.problems or was.report.problems)[0]
-            verdicts = [
-                f"{each.verdict} at {each.stopped_at}" if each.stopped_at else "pass"
-                for each in (was.report, now.report)
-            ]
-            cause = f"{problem.pointer} {problem.message}".strip()
-            moved.append((was.record.line, verdicts[0], verdicts[1], cause, clip(was.record.text, 200)))
+            cause = f"{problem.pointer}: {problem.message}" if problem.pointer else problem.message
+            moved.append(
+                (was.record.line, _verdict(was.report), _verdict(now.report), cause, clip(was.record.text, 200))
+            )
     return replayed, moved
+
+
+def _verdict(report: Report) -> str:
+    return f"{report.verdict.replace('_', ' ')} at {report.stopped_at}" if report.stopped_at else "pass"

@@ -18,7 +18,8 @@ _AROUND = 600
 _LONGEST_RESTORED = 20_000
 _ABOUT_A_KEY = ("bad_key", "unknown_field", "misspelt_key")
 
-Place = tuple[int, int]
+Extent = tuple[int, int]
+"""The offsets at which a piece of a text starts and ends."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def walk_of(text: str, report: Report, restored: Restored | None, *, is_in_edito
         value = clip(to_json(restored.value), _LONGEST_RESTORED)
     if not is_in_editor:
         return Walk(report, _pieces(text, sorted(set(places.values()))), value, {})
-    marker, tone = Marker(text), _tone(report)
+    marker, tone = Marker(text), tone_of_stop(report)
     marks = {index: marker.between(*place, tone, report.problems[index].message) for index, place in places.items()}
     return Walk(report, [], value, marks)
 
@@ -72,15 +73,15 @@ def rule_marks(
         failure = RuleGate(gate, [rule], contract.schema_gate.root).run(Scope(names))
         index = next((index for index, problem in problems.items() if failure and problem in failure.problems), None)
         if index is not None:
-            marks[index] = marker.at(rule.line, None, _tone(report), problems.pop(index).message)
+            marks[index] = marker.at(rule.line, None, tone_of_stop(report), problems.pop(index).message)
     return marks
 
 
-def _tone(report: Report) -> MarkTone:
+def tone_of_stop(report: Report) -> MarkTone:
     return "warn" if report.verdict in (Verdict.ESCALATE, Verdict.NEEDS_INFO) else "bad"
 
 
-def _places(text: str, report: Report, restored: Restored | None) -> dict[int, Place]:
+def _places(text: str, report: Report, restored: Restored | None) -> dict[int, Extent]:
     if report.stopped_at in (None, Gate.RESPONSE):
         return {}
     if report.stopped_at is Gate.SYNTAX:
@@ -107,7 +108,7 @@ def _written_at(problem: Problem, restored: Restored | None, found: dict[str, Sp
     return key if is_entry and problem.code in _ABOUT_A_KEY else pointer
 
 
-def _pieces(text: str, places: list[Place]) -> list[tuple[str, bool]]:
+def _pieces(text: str, places: list[Extent]) -> list[tuple[str, bool]]:
     pieces, position = [], 0
     for start, end in places:
         if start >= position:

@@ -14,7 +14,7 @@ def has_own_text(workspace: Workspace) -> bool:
     """Whether any text in it is the visitor's, and so cannot be had again from a sample."""
     sample = samples().get(workspace.sample)
     shipped = [Workspace(), *sample.workspaces] if sample else [Workspace()]
-    return any(text not in known for text, *known in zip(*map(texts_of, [workspace, *shipped]), strict=True))
+    return any(getattr(workspace, name) not in [getattr(each, name) for each in shipped] for name in TEXT_FIELDS)
 
 
 class History:

@@ -166,8 +166,9 @@ def _with_lesson(folder: Path, base: Workspace, text: str) -> Sample:
                 raise
         return workspace
 
-    for problem in Contract(_LESSON).run(to_json(lesson)).problems:
-        raise InputError(problem.message, pointer=problem.pointer, line=parsed.line_of(problem.pointer))
+    if problems := Contract(_LESSON).run(to_json(lesson)).problems:
+        first = problems[0]
+        raise InputError(first.message, pointer=first.pointer, line=parsed.line_of(first.pointer))
     base = opened(base, lesson.get("opens_with", {}), "/opens_with")
     steps = []
     for index, step in enumerate(lesson.get("steps", ())):

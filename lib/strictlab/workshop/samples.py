@@ -26,8 +26,8 @@ def samples() -> dict[str, Sample]:
 
 def read_own_samples(folder: Path) -> dict[str, Sample]:
     own = read_samples(folder, check=True)
-    for name in sorted(own.keys() & read_samples(SHIPPED).keys()):
-        raise InputError(f"{folder / name}: A sample of this name ships with Strictlab.", "Rename the folder.")
+    if taken := own.keys() & read_samples(SHIPPED).keys():
+        raise InputError(f"{folder / min(taken)}: A sample of this name ships with Strictlab.", "Rename the folder.")
     return own
 
 
@@ -39,25 +39,17 @@ def short_query(workspace: Workspace) -> str | None:
     for number, step in enumerate(sample.steps, 1):
         if workspace == step.workspace:
             return urlencode({"sample": sample.name, "step": number})
-    return (
-        urlencode({"sample": sample.name})
-        if replace(workspace, page=sample.workspace.page) == sample.workspace
-        else None
-    )
+    if replace(workspace, page=sample.workspace.page) == sample.workspace:
+        return urlencode({"sample": sample.name})
+    return None
 
 
 def for_new_schema(workspace: Workspace, example: str) -> Workspace:
     """Set aside whatever is still the sample's or was offered for the last schema, and keep what the user typed."""
     sample = samples().get(workspace.sample)
     shipped = sample.workspaces if sample else []
-    offers = {
-        "rules": "",
-        "next_schema": "",
-        "prefix": "",
-        "prompt": "",
-        "error": "",
-        **dict.fromkeys(["output", "outputs", "intent"], example),
-    }
+    offers = dict.fromkeys(["rules", "next_schema", "prefix", "prompt", "error"], "")
+    offers |= dict.fromkeys(["output", "outputs", "intent"], example)
     changes: dict[str, Json] = {
         name: offer
         for name, offer in offers.items()

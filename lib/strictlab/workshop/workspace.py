@@ -159,13 +159,16 @@ def _checked(name: str, value: Json) -> Json:
         value = tuple(value)
     elif kind is float and type(value) is int and abs(value) < 100:
         value = float(value)
-    if (
-        type(value) is not kind
-        or value not in CHOICES.get(name, [value])
-        or (name in RANGES and not RANGES[name][0] <= value <= RANGES[name][1])
-    ):
+    if type(value) is not kind or not _is_allowed(name, value):
         raise InputError(f"The workspace's {name} cannot be {show(value)}.")
     return value
+
+
+def _is_allowed(name: str, value: Json) -> bool:
+    if name in RANGES:
+        low, high = RANGES[name]
+        return bool(low <= value <= high)
+    return name not in CHOICES or value in CHOICES[name]
 
 
 def target_or_none(choice: str) -> str | None:

@@ -13,9 +13,24 @@ from strictlab.decoding.sampler import Finish
 from strictlab.gates.report import Gate
 from strictlab.gates.stages import UNREADABLE
 from strictlab.jsondata.values import clip, count
-from strictlab.ui import editors, panes, players, state, widgets, workers
-from strictlab.ui.markup import Content, Tone, banner, details, heading, jump, note, pointer, show, symbol, tag
-from strictlab.ui.panels.pipeline import title_of, tone_of
+from strictlab.ui import charts, editors, panes, players, state, widgets, workers
+from strictlab.ui.markup import (
+    Content,
+    Tone,
+    banner,
+    caveat,
+    code_block,
+    details,
+    heading,
+    jump,
+    more,
+    note,
+    pointer,
+    show,
+    symbol,
+    tag,
+)
+from strictlab.ui.panels.walks import outcome_markup
 from strictlab.vendors import TARGETS
 from strictlab.views.decode import (
     MAX_STEPS_SHOWN,
@@ -128,7 +143,7 @@ def results() -> None:
     view = workers.run(decode_view, state.source(), now.rules, now.intent, _settings(), chosen, now.forced)
     editors.mark("intent", view.marks)
     column = next(each for each in view.columns if each.setup == chosen)
-    show(_headline(column), note(symbol("warn"), view.caveat) if view.caveat else None)
+    show(_headline(column), caveat(view.caveat))
     with st.container(key="decode_columns"):
         for position, each in enumerate(view.columns):
             with st.container(key=f"result_{position}{'_chosen' if each is column else ''}"):
@@ -151,19 +166,18 @@ def _headline(column: Column) -> Markup:
     ending = f"The {stop} gate stops it." if stop else "The result passes the gates."
     forced = "The model was forced to pick, and the output hides that. This script goes by spelling, not by meaning."
     title = f"{name} {effect or 'kept the value as it was meant'}. {ending}"
-    if stop is Gate.SCHEMA and lane.mode is DecodeMode.STRICT:
+    if stop is Gate.SCHEMA and column.setup.mode is DecodeMode.STRICT:
         return banner("warn", title, "The mask let this through: its grammar is wider than the schema.")
     return banner("warn" if kinds or stop else "good", title, forced if kinds.keys() - {"dropped"} else None)
 
 
 def _column(column: Column, position: int, *, is_chosen: bool) -> None:
     setup, lane = column.setup, column.lane
-    allows = f"allows {MODES[setup.mode][1]}" if state.current().decode_compare == "modes" else None
-    title = heading(_title(setup), allows)
+    title = heading(_title(setup), _allows(setup) if state.current().decode_compare == "modes" else None)
     if lane is None:
         show(title, tag("div.outcome", symbol("bad"), column.fault, tabindex="0"))
         return
-    show(title, tag("div.code", clip(lane.trace.text, 5_000) or " ", tabindex="0"), _outcome(lane, is_chosen))
+    show(title, code_block(clip(lane.trace.text, 5_000) or " "), _outcome(lane, is_chosen))
     st.button(
         f"Send to Gates: {_title(setup)}",
         f"to_gates_{position}",
@@ -171,6 +185,10 @@ def _column(column: Column, position: int, *, is_chosen: bool) -> None:
         args=[lane, setup.target],
         type="tertiary",
     )
+
+
+def _allows(setup: Setup) -> str:
+    return f"as {TARGETS[setup.target].label}" if setup.target else f"allows {MODES[setup.mode][1]}"
 
 
 def _send_to_gates(lane: Lane, target: str | None) -> None:
@@ -182,21 +200,12 @@ def _send_to_gates(lane: Lane, target: str | None) -> None:
 
 
 def _outcome(lane: Lane, is_chosen: bool) -> Markup:
-    hidden, unenforced = len(lane.differences) - MAX_DIFFERENCES, lane.trace.unenforced
-    parts: list[Content] = [
-        tag("div", symbol(tone_of(lane.report)), tag("strong", title_of(lane.report))),
-        [_difference(each, is_chosen) for each in lane.differences[:MAX_DIFFERENCES]],
-        note(f"and {hidden:,} more") if hidden > 0 else None,
-        # Gates has the rest, one click away.
-        [
-            tag("div.problem", f"{each.pointer}: " if each.pointer else None, each.message, title=each.message)
-            for each in lane.report.problems[:1]
-        ],
-    ]
-    if unenforced:
+    parts: list[Content] = [_difference(each, is_chosen) for each in lane.differences[:MAX_DIFFERENCES]]
+    parts.append(more(len(lane.differences), MAX_DIFFERENCES))
+    if unenforced := lane.trace.unenforced:
         places = [tag("div", pointer(each)) for each in unenforced[:100]]
         parts.append(details(f"{count(len(unenforced), 'constraint')} not simulated", places))
-    return tag("div.outcome", parts, tabindex="0")
+    return outcome_markup(lane.report, parts)
 
 
 def _difference(difference: Difference, is_in_strip: bool) -> Markup:
@@ -204,7 +213,7 @@ def _difference(difference: Difference, is_in_strip: bool) -> Markup:
     kind = tag("span.toned.warn", f"{difference.kind} ")
     step, link = difference.step, None
     if is_in_strip and step is not None and step < MAX_STEPS_SHOWN:
-        link = tag("button.to-step", f"Step {step + 1}", **{"data-step": str(step)})
+        link = tag("button.to-step", f"Step {step + 1}", data_step=str(step))
     cause = tag("div.cause", difference.cause, " ", link)
     return tag("div", kind, pointer(difference.pointer), ": ", tag("code", values), cause)
 
@@ -218,7 +227,7 @@ def _token_strip(view: DecodeView, column: Column) -> None:
         titles = {name: _title(setup) for name, setup in setups().items()}
         widgets.choice("tabs", "decode_column", "Whose tokens to show", titles, _stop_forcing)
     differences = column.lane.differences[:MAX_DIFFERENCES] if column.lane else ()
-    changes = [(each.step, f"{each.pointer or 'The value'} was {each.kind}.", each.cause) for each in differences]
+    changes = [(each.step, f"{each.summary}.", each.cause) for each in differences]
     players.mount("strip", {"steps": view.steps, "forced": view.forced, "changes": changes}, on_forced_change=force)
     example = " The gates used the rules' example for input, facts and user." if view.uses_example else ""
     show(note(_SIMULATION), note(_LEGEND, example))
@@ -255,9 +264,6 @@ def _prefix_box() -> None:
 
 
 def _replay() -> None:
-    # Imported late, so that the page's first view does not wait for Altair.
-    from strictlab.ui import charts
-
     now, settings = state.current(), _settings()
     try:
         view = workers.run(replay_view, state.source(), now.rules, now.outputs, now.log_options, settings)

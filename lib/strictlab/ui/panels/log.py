@@ -12,7 +12,7 @@ from strictlab.ui import state, widgets, workers
 from strictlab.ui.markup import banner, heading, jump, note, show, tag
 from strictlab.ui.panels import log_charts, log_fields
 from strictlab.ui.panels.log_charts import STAGE_NAMES
-from strictlab.ui.panels.log_rows import editable, show_rows
+from strictlab.ui.panels.log_rows import LogInputs, editable, show_rows
 from strictlab.ui.panels.pipeline import offer_shape
 from strictlab.views.log import LogView, log_view
 from strictlab.workshop.samples import samples
@@ -29,10 +29,10 @@ def show_log(answer: DeltaGenerator) -> None:
             hint = "Paste or upload a log of many outputs to see which layer stops the most."
             show(heading("Failures per layer"), note(hint, " ", jump("outputs", 1, "Go to the log")))
         return
-    job = (state.source(), workspace.rules, workspace.outputs, workspace.log_options)
+    inputs = LogInputs(state.source(), workspace.rules, workspace.outputs, workspace.log_options)
     with answer:
         try:
-            view = workers.run_with_progress(log_view, *job)
+            view = workers.run_with_progress(log_view, *inputs)
         except Misread as misread:
             log_fields.offer_reading(misread)
             return
@@ -56,7 +56,7 @@ def show_log(answer: DeltaGenerator) -> None:
     if grouping:
         log_charts.rates(grouping)
     log_charts.breakdowns(view.summary)
-    show_rows(view, job)
+    show_rows(view, inputs)
 
 
 def _group_menu(fields: dict[str, str]) -> None:

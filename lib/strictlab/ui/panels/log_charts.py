@@ -14,9 +14,9 @@ from strictlab.gates.report import Gate
 from strictlab.gates.stages import EXPECTED, PASSED, STAGES, UNREADABLE, Bar, Counts
 from strictlab.gates.statistics import percent
 from strictlab.gates.trends import Trend
-from strictlab.jsondata.values import clip, count
+from strictlab.jsondata.values import clip
 from strictlab.ui import charts
-from strictlab.ui.markup import Content, heading, note, show, table, tag
+from strictlab.ui.markup import Content, heading, more, note, show, table, tag
 from strictlab.ui.panels.walks import GATE_NAMES
 from strictlab.ui.session import session
 
@@ -129,10 +129,8 @@ def _top(kind: str, counts: Counts) -> None:
 
 
 def _accuracy(accuracy: list[FieldAccuracy]) -> None:
-    hidden = len(accuracy) - _FIELDS_SHOWN
-    more = note(f"And {count(hidden, 'more field')}.") if hidden > 0 else None
     listing = table(["Field", "Right", "Commonest mistakes"], map(_accuracy_row, accuracy[:_FIELDS_SHOWN]))
-    show(heading("Fields against their expected values", "worst first"), listing, more)
+    show(heading("Fields against their expected values", "worst first"), listing, more(len(accuracy), _FIELDS_SHOWN))
 
 
 def _accuracy_row(each: FieldAccuracy) -> list[Content]:

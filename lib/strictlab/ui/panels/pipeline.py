@@ -5,15 +5,13 @@ from markupsafe import Markup
 
 from strictlab.jsondata.values import count
 from strictlab.ui import editors, panes, players, state, widgets, workers
-from strictlab.ui.markup import Tone, banner, jump, note, show, tag
-from strictlab.ui.panels.walks import problem_markup, title_of, tone_of, walk_markup
+from strictlab.ui.markup import Tone, banner, jump, more, note, show, tag
+from strictlab.ui.panels.walks import walk_markup
 from strictlab.vendors import TARGETS
 from strictlab.views.better_shape import BetterShape
 from strictlab.views.gates import OutputView, output_view, shape_view
 from strictlab.views.marks import Mark
 from strictlab.workshop.workspace import target_or_none
-
-__all__ = ["problem_markup", "title_of", "tone_of"]
 
 MAX_SLIPS = 20
 _READINGS = {"auto": "Whatever it looks like", "text": "The model's text", "reply": "A vendor's reply"}
@@ -111,7 +109,9 @@ def _slips(slips: dict[str, list[Mark]]) -> Markup:
     ]
     total = sum(map(len, slips.values()))
     places = " and ".join(f"the {name}" for name, marks in slips.items() if marks)
-    return banner("warn", f"{count(total, 'likely mistake')} in {places}", tag("div.problems", lines))
+    return banner(
+        "warn", f"{count(total, 'likely mistake')} in {places}", tag("div.problems", lines, more(total, len(lines)))
+    )
 
 
 def _instructions(view: OutputView) -> None:

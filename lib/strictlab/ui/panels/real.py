@@ -8,16 +8,15 @@ import streamlit as st
 
 from strictlab import limits
 from strictlab.errors import StrictlabError
-from strictlab.gates.report import Report
 from strictlab.jsondata.values import clip, count
 from strictlab.ui import editors, players, state, workers
-from strictlab.ui.markup import banner, details, heading, note, show, symbol, tag
+from strictlab.ui.markup import banner, code_block, details, heading, note, show, tag
 from strictlab.ui.panels.decode import MODES, chosen_setup, setups
-from strictlab.ui.panels.pipeline import title_of, tone_of
+from strictlab.ui.panels.walks import outcome_markup
 from strictlab.ui.session import Asked, session
 from strictlab.vendors import TARGETS
 from strictlab.views.decode import Setup
-from strictlab.views.real import Answer, Run, plans_for, recorded_run, reports_for, run_model, sampling_for
+from strictlab.views.real import RealAnswer, RealRun, plans_for, recorded_run, reports_for, run_model, sampling_for
 from strictlab.views.source import RulesError, SchemaError
 from strictlab.workers.model_queue import ModelQueue, model_queue
 from strictlab.workshop.samples import samples
@@ -90,11 +89,9 @@ def _progress(queue: ModelQueue, asked: Asked) -> None:
         st.rerun()
     plans, _, sampling, _ = ticket.arguments
     ahead = queue.ahead_of(ticket)
-    words = (
-        f"Waiting behind {count(ahead, 'question')}"
-        if ahead
-        else f"The model has written {count(ticket.tokens, 'token')}, over {count(len(plans), 'column')}"
-    )
+    words = f"The model has written {count(ticket.tokens, 'token')}, over {count(len(plans), 'column')}"
+    if ahead:
+        words = f"Waiting behind {count(ahead, 'question')}"
     st.progress(min(ticket.tokens / (len(plans) * sampling.max_tokens), 1.0), words)
 
 
@@ -102,21 +99,18 @@ def _title(setup: Setup) -> str:
     return MODES[setup.mode][0] + (f", as {TARGETS[setup.target].label}" if setup.target else "")
 
 
-def _show(run: Run, queue: ModelQueue | None) -> None:
+def _show(run: RealRun, queue: ModelQueue | None) -> None:
     origin = f"{_short(run.model)}, recorded on {run.date}" if run.date else _short(run.model)
-    told = details(
-        "What it was told of the schema", tag("div.code", run.guide), note(run.command) if run.command else None
-    )
+    told = details("What it was told of the schema", code_block(run.guide), note(run.command) if run.command else None)
     show(heading("A real model", origin), tag("p", tag("b", "Prompt: "), clip(run.prompt, 600)), told)
     chosen = _chosen_among(run.answers)
     # The scripted model's results say what is wrong with the schema or the rules.
     with suppress(SchemaError, RulesError), st.container(key="real_columns"):
-        reports = workers.run(
-            reports_for, state.source(), state.current().rules, tuple(each[:4] for each in run.answers)
-        )
+        replies = tuple((each.setup.target, each.reply) for each in run.answers)
+        reports = workers.run(reports_for, state.source(), state.current().rules, replies)
         for position, (each, report) in enumerate(zip(run.answers, reports, strict=True)):
             with st.container(key=f"result_real{position}{'_chosen' if each is chosen else ''}"):
-                _column(each, report)
+                show(heading(_title(each.setup)), code_block(each.text or " "), outcome_markup(report))
     can_force = queue is not None and not run.date
     data = {"steps": chosen.steps, "forced": chosen.forced, "is_fixed": not can_force}
     players.mount("strip", data, key="real_strip", on_forced_change=partial(_force, queue, chosen.setup))
@@ -128,18 +122,7 @@ def _force(queue: ModelQueue | None, setup: Setup) -> None:
         _ask(queue, {setup: tuple(map(str, st.session_state.real_strip.forced))})
 
 
-def _chosen_among(answers: list[Answer]) -> Answer:
+def _chosen_among(answers: list[RealAnswer]) -> RealAnswer:
     """The same column as for the scripted model, or the nearest."""
     wanted = chosen_setup()
     return max(answers, key=lambda each: (each.setup == wanted, each.setup.mode is wanted.mode))
-
-
-def _column(answer: Answer, report: Report) -> None:
-    problems = [
-        tag("div.problem", f"{each.pointer}: " if each.pointer else None, each.message, title=each.message)
-        for each in report.problems[:1]
-    ]
-    outcome = tag(
-        "div.outcome", tag("div", symbol(tone_of(report)), tag("strong", title_of(report))), problems, tabindex="0"
-    )
-    show(heading(_title(answer.setup)), tag("div.code", answer.text or " ", tabindex="0"), outcome)

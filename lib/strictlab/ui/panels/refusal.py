@@ -6,7 +6,7 @@ from markupsafe import Markup
 from strictlab.explaining.diagnosis import Diagnosis
 from strictlab.jsondata.values import clip
 from strictlab.ui import editors, state, workers
-from strictlab.ui.markup import Content, Tone, banner, details, jump, note, pointer, show, tag
+from strictlab.ui.markup import Content, Tone, banner, details, jump, more, note, pointer, show, tag
 from strictlab.ui.panels.vendors import in_your_code
 from strictlab.vendors import TARGETS
 from strictlab.views.marks import Mark
@@ -30,9 +30,8 @@ def explanation() -> list[Mark]:
     show(banner(tone if first.target else "info", _title(first), _body(view)))
     with st.container(horizontal=True, gap="small", key="refusal_actions"):
         if view.has_schema and first.target:
-            aimed = now.aimed_at(
-                first.target, first.position, as_tool=now.tool if view.is_written_as_tool else first.as_tool
-            )
+            as_tool = now.tool if view.is_written_as_tool else first.as_tool
+            aimed = now.aimed_at(first.target, first.position, as_tool=as_tool)
             if aimed != now:
                 label = f"Show the schema adapted for {TARGETS[first.target].label}"
                 st.button(label, "aim", on_click=state.adopt, args=[aimed], type="primary")
@@ -63,8 +62,8 @@ def _body(view: RefusalView) -> list[Content]:
 
 
 def _folded(summary: str, shown: list[Diagnosis], total: int) -> Markup:
-    more = note(f"And {total - len(shown):,} more. The command strictlab explain lists them all.")
-    return details(summary, tag("div.stack", map(_diagnosis, shown), more if total > len(shown) else None))
+    rest = more(total, len(shown), "The command strictlab explain lists them all.")
+    return details(summary, tag("div.stack", map(_diagnosis, shown), rest))
 
 
 def _diagnosis(diagnosis: Diagnosis) -> Markup:

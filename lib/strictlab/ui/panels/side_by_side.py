@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from strictlab.adapting.changes import ChangeKind
 from strictlab.jsondata.values import count
-from strictlab.ui.markup import SYMBOLS, Tone, banner, details, heading, meter, note, pointer, show, table, tag
+from strictlab.ui.markup import SYMBOLS, Tone, banner, details, heading, meter, more, note, pointer, show, table, tag
 from strictlab.ui.panels.vendors import place
 from strictlab.ui.session import session
 from strictlab.vendors import TARGETS
@@ -89,9 +89,8 @@ def _changes(column: TargetColumn) -> Iterator[Markup]:
         reasons = [
             tag("div", _fate(each.kind), " ", pointer(each.pointer), tag("p", each.message)) for each in column.changes
         ]
-        if len(reasons) < column.change_count:
-            reasons.append(note("The command strictlab adapt lists them all."))
-        yield details(f"Why: {count(column.change_count, 'change')}", reasons)
+        rest = more(column.change_count, len(reasons), "The command strictlab adapt lists them all.")
+        yield details(f"Why: {count(column.change_count, 'change')}", reasons, rest)
 
 
 def _advice(compared: SideBySide) -> Markup | None:

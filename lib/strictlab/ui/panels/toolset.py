@@ -10,19 +10,20 @@ from strictlab.errors import StrictlabError
 from strictlab.jsondata.values import clip, count
 from strictlab.ui import state, widgets, workers
 from strictlab.ui.markup import (
-    SYMBOLS,
     Content,
     banner,
+    caveat,
     details,
     heading,
     jump,
     meter,
+    more,
     note,
     pointer,
     show,
-    symbol,
     table,
     tag,
+    toned,
 )
 from strictlab.vendors import TARGETS
 from strictlab.views.sending import Sending, SetOutcome
@@ -47,15 +48,10 @@ def picker(labels: Sequence[str] | None = None, hint: str | None = None) -> None
             widgets.choice("menu", "schema_index", label, dict(enumerate(labels)), help=hint)
 
 
-def outcome(result: Sending, of_set: SetOutcome) -> Iterator[Markup]:
-    restoring = (
-        " Calls come back with other names or shapes, which the Python or TypeScript restores."
-        if result.needs_restore
-        else ""
-    )
-    yield tag("p.outcome", of_set.summary, restoring)
-    if result.caveat:
-        yield note(symbol("warn"), result.caveat)
+def outcome(result: Sending, of_set: SetOutcome) -> Iterator[Content]:
+    restoring = " Calls come back with other names or shapes, which the Python or TypeScript restores."
+    yield tag("p.outcome", of_set.summary, restoring if result.needs_restore else None)
+    yield caveat(result.caveat)
     if of_set.refusal:
         yield banner("bad", "The request would still be refused", of_set.refusal)
     if of_set.left_out:
@@ -84,25 +80,22 @@ def _what_changed(of_set: SetOutcome, vendor: str) -> None:
         by_reason.setdefault(reason, []).append(name)
     loose = [tag("p", f"Not strict: {why} ", tag("span.note", ", ".join(names))) for why, names in by_reason.items()]
     rows = [[each.tool, pointer(clip(each.pointer)), each.message] for each in of_set.changes]
-    hidden = of_set.change_count - len(rows)
-    more = note(f"And {hidden:,} more. The command strictlab adapt --json lists them all.") if hidden else None
-    changes = details(count(of_set.change_count, "change"), table(["Tool", "Where", "What"], rows), more)
+    rest = more(of_set.change_count, len(rows), "The command strictlab adapt --json lists them all.")
+    changes = details(count(of_set.change_count, "change"), table(["Tool", "Where", "What"], rows), rest)
     show(heading(f"The tools for {vendor}"), loose, changes if rows else note("No tool needs a change."))
     if of_set.loose or state.current().first_tools:
         widgets.several("first_tools", "Make these strict first", of_set.names, placeholder="Choose tools")
 
 
 def _row(member: ListedSchema) -> list[Content]:
-    cells = [_cell(*counts) if member.is_valid else tag("span.toned.bad", "✕ not read") for counts in member.counts]
+    cells = [_cell(*counts) if member.is_valid else toned("bad", "not read") for counts in member.counts]
     return [member.label, *cells, [jump("schema", member.line), " ", pointer(clip(member.pointer))]]
 
 
 def _cell(errors: int, warnings: int) -> Markup:
     if errors:
-        return tag("span.toned.bad", f"{SYMBOLS['bad']} {count(errors, 'error')}")
-    if warnings:
-        return tag("span.toned.warn", f"{SYMBOLS['warn']} {count(warnings, 'warning')}")
-    return tag("span.toned.good", f"{SYMBOLS['good']} fine")
+        return toned("bad", count(errors, "error"))
+    return toned("warn", count(warnings, "warning")) if warnings else toned("good", "fine")
 
 
 def _budgets(view: VendorsView) -> Iterator[Markup]:

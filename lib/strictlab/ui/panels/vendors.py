@@ -10,11 +10,10 @@ from strictlab.explaining.diagnosis import Diagnosis
 from strictlab.jsondata.values import clip, count
 from strictlab.lint.findings import Finding
 from strictlab.ui import editors, players, state, widgets
-from strictlab.ui.markup import Content, Tone, banner, heading, jump, note, show, symbol, tag
+from strictlab.ui.markup import Content, Tone, banner, caveat, heading, jump, more, note, show, symbol, tag
 from strictlab.ui.panels import toolset
 from strictlab.vendors import MAIN_TARGETS, TARGETS
 from strictlab.vendors.tables import Evidence
-from strictlab.views.files import File
 from strictlab.views.objections import TONES, MarkedLine, Objection, TargetVerdict
 from strictlab.views.sending import Sending
 from strictlab.views.vendors import VendorsView
@@ -79,23 +78,23 @@ def _card(verdict: TargetVerdict, *, is_chosen: bool) -> Markup:
     if verdict.errors or verdict.warnings or verdict.unread:
         tone = "bad" if verdict.errors else "warn"
     content = [tag("strong", symbol(tone), verdict.headline), " ", note(verdict.tally)]
-    return tag("div.verdict", content, role="status", **{"aria-current": "true" if is_chosen else ""})
+    return tag("div.verdict", content, role="status", aria_current="true" if is_chosen else "")
 
 
 def findings(view: VendorsView) -> None:
-    label, hidden = TARGETS[view.sending.target].label, view.objection_count - len(view.objections)
+    label = TARGETS[view.sending.target].label
     items = [tag("li", symbol("bad"), tag("div", f"{reason} ", place(at))) for reason, at in view.faults]
     items += map(_objection, view.objections)
-    if hidden:
-        items.append(tag("li", note(f"And {hidden:,} more. The command strictlab check lists them all.")))
-    listing = tag("ul.findings", items, tabindex="0", **{"aria-label": f"Findings for {label}"})
+    if rest := more(view.objection_count, len(view.objections), "The command strictlab check lists them all."):
+        items.append(tag("li", rest))
+    listing = tag("ul.findings", items, tabindex="0", aria_label=f"Findings for {label}")
     show(listing if items else None, map(note, view.remarks))
 
 
 def _objection(objection: Objection) -> Markup:
-    finding, more = objection.finding, objection.total - len(objection.places)
+    finding, hidden = objection.finding, objection.total - len(objection.places)
     places = [[" ", place(each)] for each in objection.places]
-    claim = tag("div", finding.claim, places, tag("span.note", f" and {more:,} more") if more else None)
+    claim = tag("div", finding.claim, places, tag("span.note", f" and {hidden:,} more") if hidden else None)
     return tag("li", symbol(TONES[finding.severity]), tag("div", claim, _fix(finding)))
 
 
@@ -129,17 +128,14 @@ def what_to_send(view: VendorsView) -> None:
         is_of_all = result.of_set and state.current().vendors_view in _OF_ALL_TOOLS
         which = clip(view.name, 30) if view.members and not is_of_all else None
         show(heading(f"Send to {TARGETS[result.target].label}", which))
-        widgets.choice(
-            "tabs", "vendors_view", "What to show", _VIEWS | {"schema": "Tools"} if result.of_set else _VIEWS
-        )
+        views = _VIEWS | {"schema": "Tools"} if result.of_set else _VIEWS
+        widgets.choice("tabs", "vendors_view", "What to show", views)
     if result.of_set:
         show(toolset.outcome(result, result.of_set))
     elif result.refusal:
         show(banner("bad", "This schema cannot be adapted", result.refusal))
     else:
-        show(
-            tag("p.outcome", " ".join(_outcome(result))), note(symbol("warn"), result.caveat) if result.caveat else None
-        )
+        show(tag("p.outcome", " ".join(_outcome(result))), caveat(result.caveat))
     if state.current().vendors_view == "value":
         editors.editor("value", "A value in your own shape", shown=view.value, height=90)
         editors.mark("value", result.value_marks)
@@ -148,7 +144,9 @@ def what_to_send(view: VendorsView) -> None:
     places = st.tabs([file.title for file in result.files]) if len(result.files) > 1 else [st.container()]
     for number, file in enumerate(result.files):
         with places[number]:
-            _file(file, number)
+            players.mount("listing", {"name": file.name, "text": file.text}, key=f"listing_{number}")
+            if file.caption:
+                show(note(file.caption))
 
 
 def _outcome(result: Sending) -> Iterator[str]:
@@ -158,10 +156,12 @@ def _outcome(result: Sending) -> Iterator[str]:
         yield "The schema needs no change."
         return
     shortfalls = [count(result.per_kind[kind], *words) for kind, words in _SHORTFALLS.items() if result.per_kind[kind]]
-    enforced = (
-        "all but the checks in your code is enforced" if result.caveat else "every constraint in the schema is enforced"
-    )
-    yield f"Adapted for you: {', '.join(shortfalls) or enforced}."
+    if shortfalls:
+        yield f"Adapted for you: {', '.join(shortfalls)}."
+    elif result.caveat:
+        yield "Adapted for you: all but the checks in your code is enforced."
+    else:
+        yield "Adapted for you: every constraint in the schema is enforced."
     if not result.needs_restore:
         yield "Answers come back in your own shape."
     elif result.only_adds_nulls:
@@ -170,9 +170,3 @@ def _outcome(result: Sending) -> Iterator[str]:
         yield "Answers come back in another shape, which the Python or TypeScript restores."
     if result.can_keep_shape:
         yield "In another language? Try Keep the shape."
-
-
-def _file(file: File, number: int) -> None:
-    players.mount("listing", {"name": file.name, "text": file.text}, key=f"listing_{number}")
-    if file.caption:
-        show(note(file.caption))

@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 from strictlab.jsondata.values import count, to_json
 from strictlab.ui import editors, markup
-from strictlab.ui.markup import Content, Tone, banner, heading, jump, note, pointer, show, symbol, table, tag
+from strictlab.ui.markup import Content, Tone, banner, heading, jump, more, note, pointer, show, symbol, table, tag
 from strictlab.versions.changes import Compatibility, Effect, Grounds
 from strictlab.versions.pairing import FileComparison
 from strictlab.views.versions import MAX_ROWS, ChangeRow, MemberRow, VersionsView, tone_of
@@ -14,6 +14,7 @@ MAX_WARNINGS = 10
 LONG_WITNESS = 240
 _BACKWARD, _FORWARD = "stored outputs and old producers", "old consumers"
 _VERBS = {Compatibility.BREAKING: "breaks", Compatibility.UNKNOWN: "may break"}
+_REST = "The download has them all."
 _ROLES = "A producer writes outputs, as the model does. A consumer reads them, as your code does."
 
 
@@ -28,7 +29,12 @@ def answer(view: VersionsView) -> None:
         return
     entries = _changes(view.members[0]) if result.lone else [_member(each) for each in view.members]
     listing = tag(
-        "div.changes", entries, _more(len(result.changed)), tabindex="0", role="group", **{"aria-label": "Changes"}
+        "div.changes",
+        entries,
+        more(len(result.changed), MAX_ROWS, _REST),
+        tabindex="0",
+        role="group",
+        aria_label="Changes",
     )
     show(_verdict(result), _ignored(result), listing)
     st.download_button(
@@ -42,19 +48,13 @@ def answer(view: VersionsView) -> None:
     )
 
 
-def _more(total: int) -> Markup | None:
-    return (
-        note(f"The first {MAX_ROWS} of {total:,} are shown. The download has them all.") if total > MAX_ROWS else None
-    )
-
-
 def _ignored(result: FileComparison) -> Markup | None:
     compared = [(member.name, member.comparison) for member in result.members if member.comparison]
     lines = [each if result.lone else f"{name}: {each}" for name, found in compared for each in found.warnings]
     if not lines:
         return None
     title = "Not all of the new version is compared"
-    return banner("warn", title, "\n".join(lines[:MAX_WARNINGS]))
+    return banner("warn", title, "\n".join(lines[:MAX_WARNINGS]), more(len(lines), MAX_WARNINGS))
 
 
 def _harms(backward: Compatibility, forward: Compatibility) -> str:
@@ -67,8 +67,7 @@ def _verdict(result: FileComparison) -> Markup:
     if not result.changed:
         title = "Nothing has changed" if result.lone else f"None of the {total:,} schemas has changed"
         return banner("good", title, "Edit the new schema, or paste the next version over it.")
-    answers = {result.backward, result.forward}
-    tone: Tone = "bad" if Compatibility.BREAKING in answers else "warn" if Compatibility.UNKNOWN in answers else "good"
+    tone: Tone = "good" if tone_of(result) == "info" else tone_of(result)
     paired = None if result.lone else f"Paired by name: {total - len(result.changed):,} of {total:,} unchanged. "
     title = f"This change {_harms(result.backward, result.forward)}"
     return banner(tone, title, paired, None if tone == "good" else _ROLES)
@@ -86,7 +85,7 @@ def _member(row: MemberRow) -> Content:
 def _changes(row: MemberRow) -> Content:
     if not row.member.comparison or not row.changes:
         return tag("div.change", "No change of meaning. The schema is only written differently.")
-    return [*map(_change, row.changes), _more(len(row.member.comparison.changes))]
+    return [*map(_change, row.changes), more(len(row.member.comparison.changes), MAX_ROWS, _REST)]
 
 
 def _title(row: MemberRow | ChangeRow, tone: Tone, *words: Content) -> Markup:
@@ -160,7 +159,7 @@ def _replay(view: VersionsView) -> Content:
     if view.replay_fault:
         return [heading(title), banner("warn", "The log could not be replayed", view.replay_fault)]
     moved = [
-        [f"Line {line:,}", f"{was} → {now}".replace("_", " "), cause, tag("code", text)]
+        [f"Line {line:,}", f"{was} → {now}", cause, tag("code", text)]
         for line, was, now, cause, text in view.moved_rows
     ]
     return [

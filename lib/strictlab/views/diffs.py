@@ -9,14 +9,14 @@ from strictlab.jsondata.values import Json
 
 CONTEXT = 2
 GAP = "…"
-Row = tuple[str, str]
+DiffLine = tuple[str, str]
 """A line, after its sign: "+", "-", " " or GAP."""
 
 
-def diff(before: Json, after: Json) -> list[Row]:
+def diff(before: Json, after: Json) -> list[DiffLine]:
     """Every change, with a little around it. Matching lines by their pointers keeps it quick and aligned."""
     old, new = list(lines_of(before)), list(lines_of(after))
-    rows: list[Row] = []
+    rows: list[DiffLine] = []
     old_next = new_next = 0
     for old_at, new_at in [*_matches(_keys(old), _keys(new)), (len(old), len(new))]:
         rows += [("-", line) for _, line in old[old_next:old_at]]
@@ -55,9 +55,9 @@ def _matches(old: list[object], new: list[object]) -> list[tuple[int, int]]:
     return run[::-1]
 
 
-def _near_changes(rows: list[Row]) -> list[Row]:
+def _near_changes(rows: list[DiffLine]) -> list[DiffLine]:
     near = {at + step for at, (sign, _) in enumerate(rows) if sign != " " for step in range(-CONTEXT, CONTEXT + 1)}
-    shown: list[Row] = []
+    shown: list[DiffLine] = []
     for at, row in enumerate(rows):
         if at in near:
             if at and at - 1 not in near:
