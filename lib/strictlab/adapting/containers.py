@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from strictlab.adapting.changes import ChangeKind
 from strictlab.adapting.ledger import Ledger
-from strictlab.adapting.names import Names, without_quotes
+from strictlab.adapting.names import TakenNames, without_quotes
 from strictlab.codec.objects import Member, ObjectWire, Presence
 from strictlab.codec.reshapes import MORE_ITEMS, Entries, Placeholder, Positions
 from strictlab.codec.wires import ArrayWire, Link, ScalarWire, Wire
@@ -55,7 +55,7 @@ def lower_object(shape: Object, ledger: Ledger, *, is_root: bool) -> Unfilled:
         elif shape.rest and ledger.keep_shape:
             ledger.note(ChangeKind.LOST, shape.rest.pointer, "Keys other than the named ones cannot be sent.")
         elif shape.rest:
-            key, others = Names(shape.fields).claim(OTHER_KEYS), Entries()
+            key, others = TakenNames(shape.fields).claim(OTHER_KEYS), Entries()
             _fill_entries(others, shape, ledger, link_to)
             wire.members.append(Member(None, key, Link(others), Presence.NEVER, shape.rest.pointer))
         elif shape.is_open:
@@ -80,7 +80,7 @@ def _names_every_key(shape: Object) -> bool:
 
 
 def _fill_members(wire: ObjectWire, shape: Object, ledger: Ledger, link_to: LinkTo, *, is_root: bool) -> None:
-    keys = Names(shape.fields)
+    keys = TakenNames(shape.fields)
     key_rule = ledger.target.tool_key if is_root and ledger.tool else None
     minds_quotes = ledger.minds(Construct.QUOTE_IN_KEY)
     for name, (use, required) in shape.fields.items():

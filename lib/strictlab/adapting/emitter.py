@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from strictlab.adapting.changes import short_examples
 from strictlab.adapting.ledger import Ledger
-from strictlab.adapting.names import Names
+from strictlab.adapting.names import TakenNames
 from strictlab.codec.objects import ObjectWire
 from strictlab.codec.unions import UnionWire
 from strictlab.codec.wires import ArrayWire, Link, LiteralsWire, ScalarWire, Wire, is_null
@@ -30,7 +30,7 @@ class Emitter:
         self.max_objects = ledger.left.get(Budget.OBJECT_DEPTH, MAX_INLINE_LEVELS)
         self.uses = Counter(target for targets in edges.values() for target in targets)
         self.addresses: dict[Wire, str] = {root.wire: "#"}
-        self.names = Names()
+        self.names = TakenNames()
         self.defined: list[tuple[str, Wire]] = []
 
     def emit(self) -> Emitted:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from itertools import chain
 
-from strictlab.adapting.names import Names
+from strictlab.adapting.names import TakenNames
 from strictlab.codec.unions import UnionWire, admits_null
 from strictlab.codec.wires import JsonText, Link, LiteralsWire, ScalarWire, Wire, is_null
 from strictlab.jsondata.values import KINDS, identity
@@ -47,7 +47,7 @@ def merge_constants(union: UnionWire) -> None:
     """Flattening can bring single values of one type together, which then make one enum."""
     merged: dict[str, LiteralsWire] = {}
     seen: set[Hashable] = set()
-    names = Names()
+    names = TakenNames()
     options = []
     for link in union.options:
         wire = link.wire

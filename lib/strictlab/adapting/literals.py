@@ -2,7 +2,7 @@
 
 from strictlab.adapting.changes import ChangeKind
 from strictlab.adapting.ledger import Ledger
-from strictlab.adapting.names import Names, without_quotes
+from strictlab.adapting.names import TakenNames, without_quotes
 from strictlab.codec.wires import JsonText, LiteralsWire, ScalarWire, Wire
 from strictlab.jsondata.values import Json, clip, kind_of, show, to_json, type_of
 from strictlab.lint.budgets import LARGE_ENUM, text_length
@@ -75,7 +75,7 @@ def _described(wire: Wire, values: list[Json], shape: Literals, ledger: Ledger) 
 
 
 def _spell(values: list[Json], ledger: Ledger) -> list[Json]:
-    names = Names(value for value in values if not _is_refused(value, "string", ledger))
+    names = TakenNames(value for value in values if not _is_refused(value, "string", ledger))
     spellings = []
     for value in values:
         if _is_refused(value, "string", ledger):

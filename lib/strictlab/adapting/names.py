@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 
-class Names:
+class TakenNames:
     """The names in use at one place, such as the keys of an object."""
 
     def __init__(self, taken: Iterable[str] = ()) -> None:

@@ -4,7 +4,7 @@ import re
 
 from strictlab.adapting.changes import ChangeKind
 from strictlab.adapting.ledger import Ledger
-from strictlab.adapting.names import Names
+from strictlab.adapting.names import TakenNames
 from strictlab.codec.reshapes import Entries, Positions, Wrapped
 from strictlab.codec.unions import UnionWire, all_but_null
 from strictlab.codec.wires import JsonText, Link, Wire
@@ -34,7 +34,7 @@ def tag_lookalikes(union: UnionWire, ledger: Ledger) -> None:
     objects = [(index, outline) for index, each in enumerate(outlines) for outline in each if outline.kind == "object"]
     # An open object would also take any tag.
     tagged |= {index for index, outline in objects if outline.allowed is None}
-    keys = Names(key for _, outline in objects for key in outline.allowed or ())
+    keys = TakenNames(key for _, outline in objects for key in outline.allowed or ())
     for index in sorted(tagged):
         tag = keys.claim(f"as_{_form(options[index].wire)}")
         options[index] = Link(Wrapped.around(tag, options[index]))

@@ -53,13 +53,19 @@ class Usage:
 def usage_of(document: Document, target: Target) -> list[Usage]:
     """References are not followed, and each definition counts once."""
     return [
-        Usage(budget, UNITS[budget], document.once(_amounts)[budget], ceiling.maximum)
+        Usage(budget, UNITS[budget], _used(document, budget), ceiling.maximum)
         for budget, ceiling in target.budgets.items()
         if budget not in TOOL_COUNTS
     ]
 
 
-def _amounts(document: Document) -> Counter[Budget]:
+def _used(document: Document, budget: Budget) -> int:
+    if budget in (Budget.OBJECT_DEPTH, Budget.DEPTH):
+        return document.once(_depths)[budget]
+    return document.once(_totals)[budget]
+
+
+def _totals(document: Document) -> Counter[Budget]:
     used = Counter[Budget]()
     for node in document.nodes.values():
         keywords, names = node.written, node.properties
@@ -81,7 +87,6 @@ def _amounts(document: Document) -> Counter[Budget]:
                 used[Budget.LARGE_ENUM_TEXT] = max(used[Budget.LARGE_ENUM_TEXT], length)
         if "maxItems" in keywords:
             used[Budget.MAX_ITEMS] += int(min(keywords["maxItems"], 10**12))
-    used[Budget.OBJECT_DEPTH], used[Budget.DEPTH] = _depths(document)
     return used
 
 
@@ -120,7 +125,7 @@ def _is_union(node: Node) -> bool:
     return "anyOf" in node.written or isinstance(node.written.get("type"), list)
 
 
-def _depths(document: Document) -> tuple[int, int]:
+def _depths(document: Document) -> dict[Budget, int]:
     """The most levels of objects, and of objects and arrays together. Each definition starts afresh."""
     most_objects = most_levels = 0
     pending = [(document.root, 0, 0)]
@@ -133,4 +138,4 @@ def _depths(document: Document) -> tuple[int, int]:
         most_objects, most_levels = max(most_objects, objects), max(most_levels, levels)
         for keyword, child in node.children():
             pending.append((child, 0, 0) if keyword in DEFINITIONS else (child, objects, levels))
-    return most_objects, most_levels
+    return {Budget.OBJECT_DEPTH: most_objects, Budget.DEPTH: most_levels}
