@@ -8,8 +8,8 @@ from strictlab import limits
 from strictlab.gates.expressions.functions import FUNCTIONS
 from strictlab.jsondata.syntax import CAUSES
 from strictlab.lint.advice import ADVICE
-from strictlab.lint.budgets import UNITS
 from strictlab.lint.rules import RULES
+from strictlab.lint.rules.budgets import UNITS
 from strictlab.schema.keywords import STANDARD
 from strictlab.vendors import TARGETS
 from strictlab.vendors.constructs import Budget, Construct

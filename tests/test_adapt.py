@@ -10,7 +10,7 @@ from jsonschema import Draft202012Validator
 
 import strictlab as sl
 from strictlab.jsondata.values import identity
-from strictlab.lint.budgets import usage_of
+from strictlab.lint.rules.budgets import usage_of
 from strictlab.schema.document import load
 from strictlab.vendors import TARGETS
 from tests.builders import INTEGER, NULL, STRING, array, closed, doubling, mapping, ref

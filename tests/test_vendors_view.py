@@ -8,7 +8,7 @@ from benchmarks.inputs import schema_of_size
 from strictlab.cli import main
 from strictlab.intake.subjects import Subject
 from strictlab.jsondata.layout import pretty
-from strictlab.lint import detectors
+from strictlab.lint import checker
 from strictlab.vendors import MAIN_TARGETS
 from strictlab.views.diffs import diff
 from strictlab.views.source import Source, labels_in
@@ -147,8 +147,8 @@ def test_listings():
 
 
 def test_a_large_schema_is_searched_once_and_adapted_for_one_vendor_until_more_is_asked(monkeypatch):
-    searched, adapted, in_node, adapt = [], [], detectors.in_node, Subject.adapted
-    monkeypatch.setattr(detectors, "in_node", lambda node: searched.append(node) or in_node(node))
+    searched, adapted, in_node, adapt = [], [], checker.in_node, Subject.adapted
+    monkeypatch.setattr(checker, "in_node", lambda node: searched.append(node) or in_node(node))
     monkeypatch.setattr(Subject, "adapted", lambda *given, **more: adapted.append(given[1]) or adapt(*given, **more))
     schema = schema_of_size(30_000)
     view = view_of(schema, "gemini")

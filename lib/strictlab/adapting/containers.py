@@ -11,7 +11,7 @@ from strictlab.codec.objects import Member, ObjectWire, Presence
 from strictlab.codec.reshapes import MORE_ITEMS, Entries, Placeholder, Positions
 from strictlab.codec.wires import ArrayWire, Link, ScalarWire, Wire
 from strictlab.jsondata.values import KINDS, show, to_json
-from strictlab.lint.detectors import QUOTE_OR_BREAK
+from strictlab.lint.rules.common import QUOTE_OR_BREAK
 from strictlab.schema.bounds import size_range
 from strictlab.schema.shapes import Anything, Array, Constraint, Literals, Object, Shape, Union, Use, merge_words
 from strictlab.vendors.constructs import Construct

@@ -8,7 +8,7 @@ from strictlab.adapting.quoting import Quoter
 from strictlab.codec.wires import Wire
 from strictlab.errors import CannotAdapt
 from strictlab.jsondata.values import clip
-from strictlab.lint.patterns import features_of
+from strictlab.lint.rules.bounds import features_of
 from strictlab.schema.bounds import whole_bound
 from strictlab.schema.document import Document
 from strictlab.schema.keywords import INCLUSIVE

@@ -5,8 +5,8 @@ from strictlab.adapting.ledger import Ledger
 from strictlab.adapting.names import TakenNames, without_quotes
 from strictlab.codec.wires import JsonText, LiteralsWire, ScalarWire, Wire
 from strictlab.jsondata.values import Json, clip, kind_of, show, to_json, type_of
-from strictlab.lint.budgets import LARGE_ENUM, text_length
-from strictlab.lint.detectors import literal_construct
+from strictlab.lint.rules.budgets import LARGE_ENUM, text_length
+from strictlab.lint.rules.literals import literal_construct
 from strictlab.schema.shapes import Constraint, Literals
 from strictlab.vendors.constructs import Budget, Construct
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from strictlab.decoding.vocabulary import Vocabulary
 from strictlab.jsondata.values import Json, clip, to_json
-from strictlab.lint.patterns import features_of
+from strictlab.lint.rules.bounds import features_of
 from strictlab.schema.document import Document, load
 from strictlab.schema.drafts import Draft
 from strictlab.schema.keywords import CONSTRAINING, SAME_VALUE

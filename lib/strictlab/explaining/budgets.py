@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from strictlab.explaining.suspects import Suspect
-from strictlab.lint.budgets import REQUEST_WIDE, TOOL_COUNTS, UNITS, usage_of
+from strictlab.lint.rules.budgets import REQUEST_WIDE, TOOL_COUNTS, UNITS, usage_of
 from strictlab.vendors import TARGETS
 from strictlab.vendors.constructs import Budget
 from strictlab.vendors.tables import Ceiling, Target

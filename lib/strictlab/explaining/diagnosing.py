@@ -13,8 +13,8 @@ from strictlab.explaining.reading import Complaint, complaints_in, unwrap, vendo
 from strictlab.explaining.suspects import Suspect, of_finding, suspects_in
 from strictlab.jsondata import pointers
 from strictlab.jsondata.values import clip
-from strictlab.lint.budgets import UNITS
 from strictlab.lint.rules import RULES, fixes_for
+from strictlab.lint.rules.budgets import UNITS
 from strictlab.vendors import ANY_VENDOR, target_named
 from strictlab.vendors.constructs import Budget, TableRule
 

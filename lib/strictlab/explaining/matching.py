@@ -9,8 +9,9 @@ from strictlab.explaining.reading import Complaint
 from strictlab.explaining.suspects import Suspect
 from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json, to_json
-from strictlab.lint.detectors import Sighting, in_node
 from strictlab.lint.findings import Finding, Severity
+from strictlab.lint.rules import in_node
+from strictlab.lint.rules.common import Sighting
 from strictlab.vendors.constructs import Construct, TableRule
 from strictlab.vendors.messages import Clue
 

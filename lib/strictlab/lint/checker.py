@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from strictlab.jsondata import pointers
 from strictlab.jsondata.values import show
-from strictlab.lint import detectors, structure
 from strictlab.lint.advice import advise
-from strictlab.lint.budgets import breaches
 from strictlab.lint.findings import Finding, Severity, from_fact, severity_of
-from strictlab.lint.rules import RULES
+from strictlab.lint.rules import RULES, in_node, loops, roots
+from strictlab.lint.rules.budgets import breaches
+from strictlab.lint.rules.common import Sighting, Sightings
 from strictlab.schema.collector import fewer_collections
 from strictlab.schema.document import Document, SchemaLike, load
 from strictlab.schema.keywords import DEFINITIONS, UNIONS
@@ -75,10 +75,10 @@ def loose_faults(document: Document, target: Target) -> Iterator[Fault]:
 def faults(document: Document, target: Target, tool: bool) -> Iterator[Fault]:
     minded = target.faults(tool)
 
-    def judge(sightings: detectors.Sightings) -> Iterator[Fault]:
+    def judge(sightings: Sightings) -> Iterator[Fault]:
         return (Fault(*seen, minded[seen.construct]) for seen in sightings if seen.construct in minded)
 
-    yield from judge(structure.at_root(document.root, minded))
+    yield from judge(roots.at_root(document.root, minded))
     if tool and target.tool_key:
         refusal = Fact(Support.REFUSED, target.tool_key.source)
         for name, member in document.root.properties.items():
@@ -90,21 +90,21 @@ def faults(document: Document, target: Target, tool: bool) -> Iterator[Fault]:
         if node not in unread:
             sightings = iter(sightings_in(node))
             if tool and node is document.root:
-                sightings = structure.as_parameters(node, sightings)
+                sightings = roots.as_parameters(node, sightings)
             yield from _keyword_faults(node, target)
             yield from judge(sightings)
         # What an unsupported condition holds is never read as a schema, so its faults would be noise.
         for keyword, child in node.children():
             if node in unread or _hides(keyword, node, child, target):
                 unread.add(child)
-    yield from judge(structure.in_loops(document, minded))
+    yield from judge(loops.in_loops(document, minded))
     for pointer, usage in breaches(document, target):
         yield Fault(usage.budget, pointer, usage.breach, target.budgets[usage.budget].fact)
 
 
-def _shared_sightings(document: Document) -> Callable[[Node], tuple[detectors.Sighting, ...]]:
+def _shared_sightings(document: Document) -> Callable[[Node], tuple[Sighting, ...]]:
     """What a subschema holds is the same for every target. A caller may stop at the first fault, so none is eager."""
-    return cache(lambda node: tuple(detectors.in_node(node)))
+    return cache(lambda node: tuple(in_node(node)))
 
 
 def _hides(keyword: str, node: Node, child: Node, target: Target) -> bool:

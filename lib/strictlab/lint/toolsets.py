@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from strictlab.jsondata.values import show
-from strictlab.lint.budgets import REQUEST_WIDE, UNITS, Usage, usage_of
 from strictlab.lint.checker import faults
 from strictlab.lint.findings import Finding, from_fact
 from strictlab.lint.rules import RULES
+from strictlab.lint.rules.budgets import REQUEST_WIDE, UNITS, Usage, usage_of
 from strictlab.schema.document import Document
 from strictlab.vendors.constructs import Budget, Construct, TableRule
 from strictlab.vendors.requests import ToolForm

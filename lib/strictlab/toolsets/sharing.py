@@ -9,9 +9,9 @@ from strictlab.errors import CannotAdapt
 from strictlab.intake.subjects import Subject
 from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json, count
-from strictlab.lint.budgets import usage_of
 from strictlab.lint.checker import Fault, loose_faults
 from strictlab.lint.findings import Severity, severity_of
+from strictlab.lint.rules.budgets import usage_of
 from strictlab.schema.document import Document, load, made_document
 from strictlab.vendors.constructs import Budget, Construct
 from strictlab.vendors.tables import Target

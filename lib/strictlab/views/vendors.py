@@ -9,8 +9,8 @@ from strictlab.adapting.changes import Change
 from strictlab.errors import CannotAdapt, InputError
 from strictlab.intake.subjects import Subject
 from strictlab.lint.advice import advise
-from strictlab.lint.budgets import Usage, usage_of
 from strictlab.lint.findings import Finding, Severity
+from strictlab.lint.rules.budgets import Usage, usage_of
 from strictlab.lint.toolsets import SharedUsage
 from strictlab.toolsets.adapting import adapt_tools
 from strictlab.toolsets.checking import Checked, check_all, line_at, strict_needs

@@ -1,48 +1,33 @@
-"""Find the constructs that only the whole schema shows: its root and its loops."""
+"""Rules about recursion, which only the whole schema shows."""
 
 from collections.abc import Container
 
-from strictlab.lint.detectors import Sighting, Sightings
+from strictlab.lint.rules.common import Sighting, Sightings, Wording
 from strictlab.schema.document import Document
 from strictlab.schema.graphs import DepthFirst
-from strictlab.schema.keywords import DEFINITIONS, MEMBERS, UNIONS
+from strictlab.schema.keywords import UNIONS
 from strictlab.schema.nodes import Node
 from strictlab.schema.reader import read_shapes_at
 from strictlab.schema.references import enforce_limits, successors
 from strictlab.vendors.constructs import Construct
 
+_UNROLL = "Unroll it to a fixed depth, or use a flat list whose items name their parent."
 _ABOUT_EXITS = (Construct.ENDLESS_RECURSION, Construct.NULL_ENDS_RECURSION, Construct.REQUIRED_LOOP)
 
-
-def at_root(root: Node, minded: Container[Construct]) -> Sightings:
-    written = root.written
-    unions = [keyword for keyword in UNIONS if keyword in written]
-    if unions and Construct.ROOT_UNION in minded:
-        yield Sighting(Construct.ROOT_UNION, root.at(unions[0]))
-    elif unions and not written.keys().isdisjoint(DEFINITIONS) and Construct.ROOT_UNION_BESIDE_DEFS in minded:
-        yield Sighting(Construct.ROOT_UNION_BESIDE_DEFS, root.at(unions[0]))
-    elif root.keywords.get("type") != "object":
-        yield Sighting(Construct.ROOT_NOT_OBJECT, "")
-    if "allOf" in written:
-        yield Sighting(Construct.ROOT_ALL_OF, root.at("allOf"))
-    for keyword in ("enum", "not"):
-        if keyword in written:
-            yield Sighting(Construct.ROOT_ENUM_OR_NOT, root.at(keyword), keyword)
-    if root.keywords.get("type") == "object" and "properties" not in written and not unions:
-        yield Sighting(Construct.ROOT_WITHOUT_PROPERTIES, "")
-    if all(keyword in written for keyword in DEFINITIONS):
-        yield Sighting(Construct.BOTH_DEFS, root.at("definitions"))
-
-
-def as_parameters(root: Node, sightings: Sightings) -> Sightings:
-    """A tool whose schema names nothing takes no arguments. It is no map."""
-    for seen in sightings:
-        if seen.construct is Construct.EMPTY_OBJECT:
-            yield seen._replace(construct=Construct.NO_PARAMETERS)
-        elif seen.construct is Construct.MAP and root.keywords.keys().isdisjoint(MEMBERS["object"]):
-            yield seen._replace(construct=Construct.OPEN_OBJECT)
-        else:
-            yield seen
+RULES: dict[str, Wording] = {
+    Construct.RECURSION: Wording("recursion", _UNROLL),
+    Construct.ROOT_RECURSION: Wording("a reference to the root", _UNROLL),
+    Construct.ENDLESS_RECURSION: Wording("recursion with no way to end", "Make one step of the loop optional."),
+    Construct.NULL_ENDS_RECURSION: Wording(
+        "recursion that only null can end", "Make one step of the loop optional.", outlasts_adapt=True
+    ),
+    Construct.REQUIRED_LOOP: Wording(
+        "a loop of required properties",
+        "Make one step of the loop optional or nullable.",
+        "Write `field: T | None` on one step of the loop.",
+        "Add .optional() to one step of the loop.",
+    ),
+}
 
 
 def in_loops(document: Document, minded: Container[Construct]) -> Sightings:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from strictlab.jsondata.values import Json, to_json
+from strictlab.lint.rules.common import Wording
 from strictlab.schema.document import Document
 from strictlab.schema.keywords import DEFINITIONS
 from strictlab.schema.nodes import Node
@@ -32,6 +33,36 @@ UNITS = {
 _PER_SUBSCHEMA = (Budget.OBJECT_OPTIONAL, Budget.OBJECT_UNIONS, Budget.OBJECT_CHOICES, Budget.ONE_ENUM)
 TOOL_COUNTS = (Budget.TOOLS, Budget.STRICT_TOOLS)
 REQUEST_WIDE = (*TOOL_COUNTS, Budget.OPTIONAL, Budget.UNIONS)
+
+_SHRINK = "Split the schema over several requests."
+_FEWER_CHOICES = Wording(
+    "{}",
+    "Make some required and not nullable, or group them into smaller objects.",
+    "Remove defaults and `| None` from fields, or move some into a nested model.",
+    "Remove .optional() and .nullable() from fields, or move some into a nested z.object.",
+)
+RULES: dict[str, Wording] = {
+    Budget.OBJECT_OPTIONAL: _FEWER_CHOICES,
+    Budget.OBJECT_UNIONS: _FEWER_CHOICES,
+    Budget.OBJECT_CHOICES: _FEWER_CHOICES,
+    Budget.ONE_ENUM: Wording("{}", "Use a plain string, and check it afterwards.", outlasts_adapt=True),
+    Budget.TOOLS: Wording("{}", "Send only the tools that this request needs."),
+    Budget.OBJECT_DEPTH: Wording("{}", "Flatten it, or move deep objects into $defs."),
+    Budget.DEPTH: Wording("{}", "Flatten it.", outlasts_adapt=True),
+    Budget.PROPERTIES: Wording("{}", _SHRINK),
+    Budget.ENUM_VALUES: Wording("{}", "List the largest enum in its description instead."),
+    Budget.TEXT: Wording("{}", _SHRINK),
+    Budget.LARGE_ENUM_TEXT: Wording("{}", "List the values in the description instead."),
+    Budget.OPTIONAL: Wording(
+        "{}",
+        "Make some required. Each one made nullable spends a union instead.",
+        "Remove defaults from fields.",
+        "Remove .optional() from fields.",
+    ),
+    Budget.UNIONS: Wording("{}", "Make some nullable properties plain, or optional."),
+    Budget.MAX_ITEMS: Wording("{}", "Move the largest maxItems into the description."),
+    Budget.STRICT_TOOLS: Wording("{}", "Mark fewer tools as strict; the others are free."),
+}
 
 
 @dataclass(frozen=True)
