@@ -232,9 +232,11 @@ class Contract:
         return _Fitting(value, recased, None if self._is_valid(value) else self._not_valid(value, wire), wire)
 
     def _not_valid(self, value: Json, wire: Adaptation | None) -> Failure:
-        unenforced = {c.pointer for c in wire.changes if c.kind is ChangeKind.UNENFORCED} if wire else ()
-        vendor = target_named(wire.target).label if wire else ""
-        problems = self.schema_gate.problems(value, unenforced, vendor)
+        if wire is None:
+            problems = self.schema_gate.problems(value)
+        else:
+            unenforced = {each.pointer for each in wire.changes if each.kind is ChangeKind.UNENFORCED}
+            problems = self.schema_gate.problems(value, unenforced, target_named(wire.target).label)
         return Failure(Verdict.FIELD_ERROR, Action.REPAIR_FIELD, problems)
 
     def _stopped(self, gate: Gate, failure: Failure, repaired: Sequence[str] = (), tool: str | None = None) -> Report:

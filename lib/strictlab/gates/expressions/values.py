@@ -99,7 +99,9 @@ def describe(value: Value) -> str:
 def written(value: Value, width: int = 60) -> str:
     if type(value) is list:
         shown = [written(item, width) for item in value[:8]]
-        return clip(f"[{', '.join(shown)}{', …' * (len(value) > 8)}]", 2 * width)
+        if len(value) > 8:
+            shown.append("…")
+        return clip(f"[{', '.join(shown)}]", 2 * width)
     if type(value) is Fraction:
         return clip(f"({value})", width)
     try:
