@@ -70,6 +70,8 @@ async def session(url, page):
     async with websockets.connect(address, max_size=None, max_queue=None, proxy=None) as socket:
         opened = Session(socket, page)
         await opened.run()
+        # A browser's bridge asks for a second run, which draws the rest of the page.
+        await opened.run()
         yield opened
 
 
@@ -119,7 +121,8 @@ async def main(url, process):
     ended = [each for tab in by_tab for each in tab]
     print(
         f"{len(times)} edits by {VISITORS} visitors: median {1000 * percentile(times, 0.5):.0f} ms, "
-        f"p95 {1000 * percentile(times, 0.95):.0f} ms, {len(errors)} errors, peak {peak / 1e6:.0f} MB. "
+        f"p95 {1000 * percentile(times, 0.95):.0f} ms, slowest {1000 * max(times):.0f} ms, "
+        f"{len(errors)} errors, peak {peak / 1e6:.0f} MB. "
         f"A limit ended {sum(ended)} of the {len(ended)} endless jobs in {ENDLESS_TABS} tabs."
     )
 

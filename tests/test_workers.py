@@ -93,7 +93,8 @@ def test_a_job_past_its_deadline_is_ended(pool, monkeypatch):
     with pytest.raises(OverLimit, match="limit of 0 seconds"):
         pool.execute(spin)
     limit_time(PATIENCE, monkeypatch.setattr)
-    assert (has_ended(worker), pool.execute(abs, -1)) == (True, 1)
+    wait_until(lambda: has_ended(worker))
+    assert pool.execute(abs, -1) == 1
 
 
 def test_limits_grow_with_the_text(monkeypatch):
@@ -162,7 +163,8 @@ def test_a_long_job_has_a_low_priority_beside_another_job_and_no_later_job_inher
         wait_until(lambda: worker.nice() == LOW_PRIORITY)
         long_go.touch()
         quick_go.touch()
-    assert (alone, long_job.result(), has_ended(worker)) == (psutil.Process().nice(), worker.pid, True)
+    assert (alone, long_job.result()) == (psutil.Process().nice(), worker.pid)
+    wait_until(lambda: has_ended(worker))
 
 
 @linux_only
@@ -188,7 +190,7 @@ def test_progress_is_passed_on_and_its_listener_can_end_the_job(pool):
     worker = psutil.Process(pool.execute(os.getpid))
     with pytest.raises(KeyboardInterrupt):
         pool.execute(report_and_spin, on_progress=give_up)
-    assert has_ended(worker)
+    wait_until(lambda: has_ended(worker))
 
 
 @linux_only

@@ -62,9 +62,13 @@ class Keeper:
             connection = Client(self._address)
             return self._ask("start", None), connection
 
-    def end_worker(self, pid: int) -> int:
-        """Returns the worker's exit code."""
-        return int(self._ask("end", pid))
+    def end_worker(self, pid: int) -> None:
+        """Does not wait, since a worker with a low priority can be slow to die, and no job could start meanwhile."""
+        self._ask("end", pid)
+
+    def exit_code_of(self, pid: int) -> int:
+        """For a worker whose connection has closed."""
+        return int(self._ask("wait", pid))
 
     def stop(self) -> None:
         with self._lock:
@@ -105,8 +109,12 @@ def _keep(start_method: str) -> None:
                         worker.start()
                     workers[worker.pid] = worker
                     _send(replies, worker.pid)
+                elif request == "wait":
+                    _send(replies, _end(workers[pid]))
                 else:
-                    _send(replies, _end(workers.pop(pid)))
+                    # `multiprocessing` collects what is left of it at the next start.
+                    workers.pop(pid).kill()
+                    _send(replies, None)
         finally:
             for worker in workers.values():
                 _end(worker)

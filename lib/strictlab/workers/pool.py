@@ -96,7 +96,7 @@ class Pool:
             return kind, value
         except (EOFError, OSError):
             # Native code aborts when the cap refuses it memory. A kill from outside comes with another signal.
-            if worker.end() == -signal.SIGABRT and sys.platform == "linux":
+            if worker.exit_code() == -signal.SIGABRT and sys.platform == "linux":
                 return MessageKind.OUT_OF_MEMORY, None
             reason = "The process that ran this job stopped before it had an answer."
             raise Unfinished(reason, "What you typed is unchanged, so try again.") from None
@@ -105,6 +105,8 @@ class Pool:
 
     def _make_way(self, worker: "_Worker", seat: Seat) -> None:
         """A long job that runs alone keeps its priority, so that other programs do not use up its time."""
+        if not seat.is_long and not worker.has_run_long():
+            return
         if not self._seats.move_to_long(seat):
             raise _GaveWay
         with self._lock:
@@ -160,8 +162,10 @@ class _Worker:
         self.keeper = keeper
         self._pid, self._connection = keeper.start_worker()
         self.has_low_priority = False
+        self._started = self._used_before = 0.0
         self._has_greeted = False
         self._is_working = False
+        self._is_ended = False
         self._ending = threading.Lock()
 
     def is_ready(self) -> bool:
@@ -176,14 +180,15 @@ class _Worker:
             return False
 
     def run(
-        self, job: Job, deadline: limits.Limit, show: OnProgress, on_running_long: Callable[[], None]
+        self, job: Job, deadline: limits.Limit, show: OnProgress, make_way: Callable[[], None]
     ) -> tuple[MessageKind, Any]:
-        used_before = self._processor_seconds()
+        self._used_before = self._processor_seconds()
         self._is_working = True
         self._connection.send(job)
-        started = shown = time.monotonic()
+        self._started = shown = time.monotonic()
         share = 0.0
         while True:
+            make_way()
             if self._connection.poll(PROGRESS_SECONDS):
                 self._is_working = False
                 kind, value = self._connection.recv()
@@ -191,13 +196,16 @@ class _Worker:
                     return kind, value
                 self._is_working, share = True, value
             now = time.monotonic()
-            if now - started >= deadline.maximum:
+            if now - self._started >= deadline.maximum:
                 raise _over(deadline)
-            if now - started >= QUICK_SECONDS and self._processor_seconds() - used_before >= QUICK_PROCESSOR_SECONDS:
-                on_running_long()
             if now - shown >= PROGRESS_SECONDS:
                 show(share)
                 shown = now
+
+    def has_run_long(self) -> bool:
+        if time.monotonic() - self._started < QUICK_SECONDS:
+            return False
+        return self._processor_seconds() - self._used_before >= QUICK_PROCESSOR_SECONDS
 
     def _processor_seconds(self) -> float:
         try:
@@ -213,18 +221,25 @@ class _Worker:
             with suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, self._pid, LOW_PRIORITY)
 
-    def end(self) -> int | None:
-        """Returns the exit code, to the first caller, if the keeper is there to tell it."""
-        if not self._ending.acquire(blocking=False):
-            return None
+    def exit_code(self) -> int | None:
+        """It is None if the keeper is not there to tell it, or if the server ended the worker."""
+        with self._ending, suppress(EOFError, OSError):
+            if not self._is_ended:
+                return self.keeper.exit_code_of(self._pid)
+        return None
+
+    def end(self) -> None:
+        with self._ending:
+            if self._is_ended:
+                return
+            self._is_ended = True
         try:
-            return self.keeper.end_worker(self._pid)
+            self.keeper.end_worker(self._pid)
         except (EOFError, OSError):
             # With no keeper, an idle worker still exits when its connection closes, but a working one would not.
             if self._is_working:
                 with suppress(OSError):
                     os.kill(self._pid, signal.SIGTERM)
-            return None
 
     def close(self) -> None:
         self.end()
