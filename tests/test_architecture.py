@@ -11,7 +11,7 @@ PACKAGE = Path(sl.__file__).parent
 # A part may import only the parts before it.
 LAYERS = (
     "errors limits paths jsondata schema vendors lint codec typescript adapting intake toolsets explaining gates "
-    "asking decoding versions workshop views workers cli ui"
+    "logs asking decoding versions workshop views workers cli ui"
 ).split()
 MODULES = [path.relative_to(PACKAGE) for path in sorted(PACKAGE.rglob("*.py")) if path != PACKAGE / "__init__.py"]
 

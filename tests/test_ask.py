@@ -13,8 +13,8 @@ from google.genai import errors, types
 from pydantic import BaseModel, Field
 
 import strictlab as sl
-from strictlab.gates.batch import LogOptions
 from strictlab.intake.logs import Layout
+from strictlab.logs.batch import LogOptions
 from strictlab.vendors import api_for
 from strictlab.views.log import log_view
 from strictlab.views.source import Source

@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 import strictlab as sl
-from strictlab.gates.batch import LogOptions
 from strictlab.intake.logs import Layout
+from strictlab.logs.batch import LogOptions
 from strictlab.ui import workers
 from strictlab.views.gates import output_view, shape_view
 from strictlab.views.log import log_view, rows_view

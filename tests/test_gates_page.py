@@ -8,7 +8,7 @@ import pytest
 
 import strictlab as sl
 from strictlab.cli import main
-from strictlab.gates.batch import LogOptions
+from strictlab.logs.batch import LogOptions
 from strictlab.views.gates import output_view
 from strictlab.views.log import log_view
 from strictlab.views.source import Source

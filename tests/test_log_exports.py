@@ -14,12 +14,12 @@ import pytest
 import strictlab as sl
 from strictlab import limits
 from strictlab.cli import main
-from strictlab.gates.batch import LogOptions, open_log
-from strictlab.gates.misreading import Misread, check_reading
 from strictlab.intake.cells import read_time
 from strictlab.intake.columns import column_names, columns_text
 from strictlab.intake.files import log_file, read_upload
 from strictlab.intake.logs import Layout
+from strictlab.logs.batch import LogOptions, open_log
+from strictlab.logs.misreading import Misread, check_reading
 from tests import export_fixtures as exports
 from tests import test_log_fields
 from tests.app_testing import click, opened, paste, text_of, upload, workspace_of

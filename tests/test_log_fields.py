@@ -6,9 +6,9 @@ from io import StringIO
 import pytest
 
 import strictlab as sl
-from strictlab.gates.batch import LogOptions, judge, open_log
 from strictlab.intake.columns import column_names
 from strictlab.intake.logs import Layout
+from strictlab.logs.batch import LogOptions, judge, open_log
 from tests.builders import INTEGER, closed
 from tests.test_logs import GOOD, as_log, lines, rows
 from tests.vendor_fixtures import chat

@@ -18,13 +18,13 @@ from playwright.sync_api import expect
 
 import strictlab as sl
 from strictlab.cli import main
-from strictlab.gates.batch import LogOptions, Row
-from strictlab.gates.groups import grouping_of
-from strictlab.gates.metrics import Tally
-from strictlab.gates.statistics import p_value, percent, rate
 from strictlab.intake.columns import column_names
 from strictlab.intake.logs import Layout
 from strictlab.intake.records import Record
+from strictlab.logs.batch import LogOptions, Row
+from strictlab.logs.groups import grouping_of
+from strictlab.logs.metrics import Tally
+from strictlab.logs.statistics import p_value, percent, rate
 from strictlab.ui.charts import apart
 from strictlab.views.log import FAILING, export_view, log_view, rows_at
 from strictlab.views.source import Source

@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import strictlab as sl
-from strictlab.gates import export
-from strictlab.gates.batch import LogOptions, judge, open_log
-from strictlab.gates.metrics import Tally, figures, notices
 from strictlab.intake.logs import Layout
+from strictlab.logs import export
+from strictlab.logs.batch import LogOptions, judge, open_log
+from strictlab.logs.metrics import Tally, figures, notices
 from tests.builders import INTEGER, array, closed
 from tests.vendor_fixtures import chat, chunk, stream
 

@@ -7,9 +7,9 @@ from pydantic import BaseModel, Field
 
 import strictlab as sl
 from strictlab.cli import main
-from strictlab.gates.batch import LogOptions
 from strictlab.intake import subjects
 from strictlab.intake.logs import Layout
+from strictlab.logs.batch import LogOptions
 from strictlab.views.gates import output_view, shape_view
 from strictlab.views.log import export_view, log_view
 from strictlab.views.source import Source

@@ -25,7 +25,7 @@ from pydantic import (
 import strictlab as sl
 from strictlab import limits
 from strictlab.cli import main
-from strictlab.gates.batch import LogOptions
+from strictlab.logs.batch import LogOptions
 from strictlab.schema.document import load
 from strictlab.schema.drafts import Draft
 from strictlab.ui.panels import versions as panel

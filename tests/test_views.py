@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from strictlab.gates.batch import LogOptions
+from strictlab.logs.batch import LogOptions
 from strictlab.views.decode import Settings, decode_view, prefix_view, replay_view, three_modes
 from strictlab.views.gates import output_view
 from strictlab.views.log import export_view, log_view

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import strictlab as sl
-from strictlab.gates.metrics import Tally
+from strictlab.logs.metrics import Tally
 from strictlab.views.decode import Settings, decode_view, three_modes
 from strictlab.views.gates import output_view
 from strictlab.views.log import judged_rows

@@ -18,12 +18,8 @@ from strictlab.cli.importing import names_a_class
 from strictlab.cli.terminal import FAILED, FINE, named, names_of, opened, opened_bytes, say
 from strictlab.cli.verdicts import print_json, print_text
 from strictlab.errors import InputError
-from strictlab.gates.batch import LogOptions, judge, open_log
 from strictlab.gates.contract import Contract
-from strictlab.gates.metrics import Summary, Tally
-from strictlab.gates.misreading import Misread, check_reading
 from strictlab.gates.report import Gate
-from strictlab.gates.statistics import percent
 from strictlab.gates.tool_contract import contract_for_one
 from strictlab.intake.columns import column_names
 from strictlab.intake.fields import listed
@@ -31,6 +27,10 @@ from strictlab.intake.files import LogFile, log_file
 from strictlab.intake.logs import Layout, Log
 from strictlab.intake.schemas import read_subjects
 from strictlab.intake.text import checked_encoding
+from strictlab.logs.batch import LogOptions, judge, open_log
+from strictlab.logs.metrics import Summary, Tally
+from strictlab.logs.misreading import Misread, check_reading
+from strictlab.logs.statistics import percent
 from strictlab.toolsets.reading import is_tool_list
 
 

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 from strictlab.cli.terminal import AlreadyPrinted, say
 from strictlab.errors import InputError
-from strictlab.gates import export
-from strictlab.gates.accuracy import FieldAccuracy
-from strictlab.gates.batch import Row
-from strictlab.gates.groups import Grouping
-from strictlab.gates.metrics import Summary, Tally, figures, notices
-from strictlab.gates.stages import EXPECTED, PASSED
-from strictlab.gates.statistics import percent
 from strictlab.intake.logs import Log
 from strictlab.jsondata.values import clip, count, to_json
+from strictlab.logs import export
+from strictlab.logs.accuracy import FieldAccuracy
+from strictlab.logs.batch import Row
+from strictlab.logs.groups import Grouping
+from strictlab.logs.metrics import Summary, Tally, figures, notices
+from strictlab.logs.stages import EXPECTED, PASSED
+from strictlab.logs.statistics import percent
 
 _FIELDS_SHOWN = 10
 

@@ -12,10 +12,10 @@ from strictlab.decoding.sampler import Finish, Sampling, Trace
 from strictlab.errors import InputError
 from strictlab.gates.contract import Contract
 from strictlab.gates.report import Gate, Report
-from strictlab.gates.stages import UNREADABLE
 from strictlab.intake.records import Record
 from strictlab.jsondata import pointers
 from strictlab.jsondata.values import Json, identity, show
+from strictlab.logs.stages import UNREADABLE
 
 CHANGED = "passed, but its value was changed"
 

@@ -17,10 +17,10 @@ from strictlab.decoding.reasons import ABOUT_CONTENT
 from strictlab.decoding.sampler import Finish, Sampling, Trace
 from strictlab.decoding.vocabulary import Vocabulary, embedded
 from strictlab.errors import CannotAdapt, InputError
-from strictlab.gates.batch import LogOptions, open_log
 from strictlab.gates.contract import Contract
 from strictlab.jsondata.spans import Span, nearest_span, spans
 from strictlab.jsondata.values import Json, to_json
+from strictlab.logs.batch import LogOptions, open_log
 from strictlab.views.marks import MAX_MARKS, Mark, Marker
 from strictlab.views.source import Source
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from strictlab.gates.batch import output_form
 from strictlab.gates.contract import Contract
 from strictlab.gates.report import Report
 from strictlab.gates.streaming import final_at
 from strictlab.intake.guessing import replies_if_any
 from strictlab.intake.replies import read_replies
 from strictlab.jsondata.values import clip
+from strictlab.logs.batch import output_form
 from strictlab.vendors.replies import Reply
 from strictlab.views.better_shape import BetterShape, better_shape, may_be_misread
 from strictlab.views.marks import Mark

@@ -11,15 +11,15 @@ from itertools import islice
 from typing import TypeAlias
 
 from strictlab import limits
-from strictlab.gates import export
-from strictlab.gates.batch import LogOptions, Row, judge, open_log
 from strictlab.gates.contract import Contract
-from strictlab.gates.metrics import Summary, Tally, notices
-from strictlab.gates.misreading import check_reading
-from strictlab.gates.stages import OTHERS, PASSED, Bar
-from strictlab.gates.trends import Trend
 from strictlab.intake.logs import Layout, Log
 from strictlab.jsondata.values import clip, count
+from strictlab.logs import export
+from strictlab.logs.batch import LogOptions, Row, judge, open_log
+from strictlab.logs.metrics import Summary, Tally, notices
+from strictlab.logs.misreading import check_reading
+from strictlab.logs.stages import OTHERS, PASSED, Bar
+from strictlab.logs.trends import Trend
 from strictlab.vendors.replies import Reply
 from strictlab.views.better_shape import BetterShape, better_shape, may_be_misread
 from strictlab.views.source import Source

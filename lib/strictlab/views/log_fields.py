@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from io import StringIO
 
 from strictlab.errors import InputError
-from strictlab.gates.batch import LogOptions
-from strictlab.gates.fitting import Fit
-from strictlab.gates.misreading import lists_of, sample_of
 from strictlab.intake.fields import FoundField, fields_in
+from strictlab.logs.batch import LogOptions
+from strictlab.logs.fitting import Fit
+from strictlab.logs.misreading import lists_of, sample_of
 from strictlab.views.source import Source
 
 

@@ -8,7 +8,6 @@ from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from strictlab.errors import InputError
-from strictlab.gates.batch import LogOptions
 from strictlab.gates.contract import Contract
 from strictlab.gates.report import Report
 from strictlab.gates.rules_file import RulesFile
@@ -16,6 +15,7 @@ from strictlab.gates.tool_contract import rules_among
 from strictlab.intake.subjects import Subject
 from strictlab.jsondata.values import clip
 from strictlab.lint.findings import Finding
+from strictlab.logs.batch import LogOptions
 from strictlab.toolsets.checking import check_all
 from strictlab.versions.changes import Compatibility, Places, SchemaChange
 from strictlab.versions.members import Version, read_version

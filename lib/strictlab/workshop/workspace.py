@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from strictlab import limits
 from strictlab.decoding.modes import DecodeMode
 from strictlab.errors import InputError
-from strictlab.gates.batch import LogOptions
 from strictlab.intake.columns import column_names
 from strictlab.intake.logs import Layout
 from strictlab.jsondata.values import Json, show
+from strictlab.logs.batch import LogOptions
 from strictlab.vendors import MAIN_TARGETS, TARGETS, VENDORS
 
 TARGET_FIELDS = {f"{vendor.targets[0].name}_target": tuple(each.name for each in vendor.targets) for vendor in VENDORS}

@@ -11,8 +11,8 @@ from strictlab.decoding.modes import DecodeMode
 from strictlab.decoding.prefix import PrefixStatus
 from strictlab.decoding.sampler import Finish
 from strictlab.gates.report import Gate
-from strictlab.gates.stages import UNREADABLE
 from strictlab.jsondata.values import clip, count
+from strictlab.logs.stages import UNREADABLE
 from strictlab.ui import charts, editors, panes, players, state, widgets, workers
 from strictlab.ui.markup import (
     Content,

@@ -4,10 +4,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from strictlab.errors import StrictlabError
-from strictlab.gates.metrics import figures
-from strictlab.gates.misreading import Misread
-from strictlab.gates.stages import STAGES
 from strictlab.jsondata.values import clip, count
+from strictlab.logs.metrics import figures
+from strictlab.logs.misreading import Misread
+from strictlab.logs.stages import STAGES
 from strictlab.ui import state, widgets, workers
 from strictlab.ui.markup import banner, heading, jump, note, show, tag
 from strictlab.ui.panels import log_charts, log_fields

@@ -7,14 +7,14 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup
 
-from strictlab.gates.accuracy import FieldAccuracy
-from strictlab.gates.groups import Group, Grouping, largest
-from strictlab.gates.metrics import Summary
 from strictlab.gates.report import Gate
-from strictlab.gates.stages import EXPECTED, PASSED, STAGES, UNREADABLE, Bar, Counts
-from strictlab.gates.statistics import percent
-from strictlab.gates.trends import Trend
 from strictlab.jsondata.values import clip
+from strictlab.logs.accuracy import FieldAccuracy
+from strictlab.logs.groups import Group, Grouping, largest
+from strictlab.logs.metrics import Summary
+from strictlab.logs.stages import EXPECTED, PASSED, STAGES, UNREADABLE, Bar, Counts
+from strictlab.logs.statistics import percent
+from strictlab.logs.trends import Trend
 from strictlab.ui import charts
 from strictlab.ui.markup import Content, heading, more, note, show, table, tag
 from strictlab.ui.panels.walks import GATE_NAMES

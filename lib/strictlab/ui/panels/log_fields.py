@@ -5,11 +5,11 @@ from collections.abc import Iterable
 import streamlit as st
 
 from strictlab.errors import StrictlabError
-from strictlab.gates.misreading import Misread
 from strictlab.intake.columns import FIELDS, Columns, columns_text
 from strictlab.intake.entries import WRAPPER_HEAD
 from strictlab.intake.fields import FoundField
 from strictlab.jsondata.values import clip
+from strictlab.logs.misreading import Misread
 from strictlab.ui import state, workers
 from strictlab.ui.markup import banner, heading, note, pointer, show, table
 from strictlab.ui.session import session

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import streamlit as st
 from markupsafe import Markup
 
-from strictlab.gates.batch import LogOptions, Row
-from strictlab.gates.export import request_id_of, wrong_fields
 from strictlab.jsondata.values import clip, to_json
+from strictlab.logs.batch import LogOptions, Row
+from strictlab.logs.export import request_id_of, wrong_fields
 from strictlab.ui import editors, state, workers
 from strictlab.ui.markup import banner, code_block, details, heading, jump, note, show, tag
 from strictlab.ui.panels.log_charts import STAGE_NAMES, chosen_bar, labels_in

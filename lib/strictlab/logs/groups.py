@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
-from strictlab.gates.stages import OTHERS, PASSED, STAGES
-from strictlab.gates.statistics import LEVEL, Rate, p_text, p_value, percent, rate
 from strictlab.jsondata.values import clip, count
+from strictlab.logs.stages import OTHERS, PASSED, STAGES
+from strictlab.logs.statistics import LEVEL, Rate, p_text, p_value, percent, rate
 
 MAX_GROUPS = 12
 NO_VALUE = "(no value)"

@@ -6,9 +6,7 @@ from itertools import islice
 from typing import TextIO
 
 from strictlab.errors import InputError
-from strictlab.gates.batch import LogOptions
 from strictlab.gates.contract import Contract
-from strictlab.gates.fitting import USUAL_ENDINGS, Fit, keys_in, other_columns
 from strictlab.intake.answers import NO_ANSWER
 from strictlab.intake.columns import ANSWERS, SELECTORS, Columns
 from strictlab.intake.entries import WRAPPER_HEAD, first_entries, has_column, read_entries
@@ -20,6 +18,8 @@ from strictlab.intake.records import Record
 from strictlab.intake.replies import is_reply
 from strictlab.intake.wrappers import first_value, lists_in
 from strictlab.jsondata.values import Json
+from strictlab.logs.batch import LogOptions
+from strictlab.logs.fitting import USUAL_ENDINGS, Fit, keys_in, other_columns
 from strictlab.vendors.replies import Reply, Status
 
 _ENOUGH_ROWS = 5

@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta
 from itertools import accumulate
 from typing import NamedTuple
 
-from strictlab.gates.stages import PASSED
-from strictlab.gates.statistics import LEVEL, p_text, p_value, percent, rate
+from strictlab.logs.stages import PASSED
+from strictlab.logs.statistics import LEVEL, p_text, p_value, percent, rate
 
 _MOST_PERIODS = 40
 _MOST_KEPT = 5_000

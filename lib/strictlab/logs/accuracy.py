@@ -6,10 +6,10 @@ from functools import lru_cache, reduce
 from itertools import chain, repeat
 from typing import NamedTuple
 
-from strictlab.gates.stages import MAX_LABELS, OTHERS
 from strictlab.jsondata import pointers
 from strictlab.jsondata.syntax import parse_or
 from strictlab.jsondata.values import Json, identity, show
+from strictlab.logs.stages import MAX_LABELS, OTHERS
 from strictlab.schema.navigation import step
 from strictlab.schema.shapes import Literals, Scalar, Shape
 

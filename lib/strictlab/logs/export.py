@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable
 from io import BytesIO, StringIO
 
-from strictlab.gates.batch import Row
 from strictlab.intake.records import Record
 from strictlab.jsondata.values import Json, clip, to_json
+from strictlab.logs.batch import Row
 
 COLUMNS = tuple(
     "line request_id model stage verdict code pointer message repairs output tool id group wrong_fields".split()

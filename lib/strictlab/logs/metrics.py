@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from strictlab.gates.accuracy import WHOLE, FieldAccuracy, Scores
-from strictlab.gates.attempts import Requests
-from strictlab.gates.batch import Row
-from strictlab.gates.groups import NO_VALUE, Grouping, grouping_of
 from strictlab.gates.report import Gate
-from strictlab.gates.stages import EXPECTED, MAX_LABELS, PASSED, STAGES, Bar, Bars, Counts
-from strictlab.gates.statistics import percent
-from strictlab.gates.trends import Timeline, Trend
 from strictlab.jsondata.values import clip, count, show
+from strictlab.logs.accuracy import WHOLE, FieldAccuracy, Scores
+from strictlab.logs.attempts import Requests
+from strictlab.logs.batch import Row
+from strictlab.logs.groups import NO_VALUE, Grouping, grouping_of
+from strictlab.logs.stages import EXPECTED, MAX_LABELS, PASSED, STAGES, Bar, Bars, Counts
+from strictlab.logs.statistics import percent
+from strictlab.logs.trends import Timeline, Trend
 
 _VALID = (Gate.AUTHORIZATION, PASSED)
 

@@ -7,12 +7,8 @@ from functools import partial
 from typing import NamedTuple, TextIO
 
 from strictlab.errors import CannotAdapt, InputError
-from strictlab.gates.accuracy import MISSING, Grade, grades
-from strictlab.gates.attempts import UsedKeys
 from strictlab.gates.contract import Contract
-from strictlab.gates.example import TRUSTED, has_trusted_data, standing_in
 from strictlab.gates.report import Gate, Report, Verdict
-from strictlab.gates.stages import PASSED, UNREADABLE
 from strictlab.intake.columns import Columns
 from strictlab.intake.fields import listed
 from strictlab.intake.guessing import OutputForm
@@ -20,6 +16,10 @@ from strictlab.intake.logs import Layout, Log, read_log
 from strictlab.intake.records import Record
 from strictlab.jsondata.syntax import parse_or
 from strictlab.jsondata.values import Json, show
+from strictlab.logs.accuracy import MISSING, Grade, grades
+from strictlab.logs.attempts import UsedKeys
+from strictlab.logs.example import TRUSTED, has_trusted_data, standing_in
+from strictlab.logs.stages import PASSED, UNREADABLE
 from strictlab.schema.document import load
 from strictlab.schema.navigation import fields_of, step
 from strictlab.schema.outlines import kinds_of

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from strictlab.errors import CannotAdapt, InputError
-from strictlab.gates.batch import LogOptions, output_form
 from strictlab.gates.contract import Contract
 from strictlab.gates.report import Gate
 from strictlab.intake.answers import has_failed, holds_replies
@@ -17,6 +16,7 @@ from strictlab.intake.paths import Finder
 from strictlab.intake.wrappers import first_value
 from strictlab.jsondata.syntax import embedded_value, parse_or
 from strictlab.jsondata.values import Json
+from strictlab.logs.batch import LogOptions, output_form
 
 _TRIED_ROWS = 40
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")

@@ -1,0 +1,1 @@
+"""A whole log through the gates: its figures, groups, trends and exports."""
