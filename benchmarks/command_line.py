@@ -35,12 +35,11 @@ def seconds(*words, runs=7):
     return median_seconds(partial(subprocess.run, list(map(str, words)), capture_output=True, check=False), runs)
 
 
-def library_seconds(number):
+def library_seconds(outputs):
     """The gates alone: the outputs are in memory, and nothing is loaded, counted or printed."""
     schema = json.loads((inputs.REFUND / "schema.json").read_text())
     contract = sl.Contract(schema, (inputs.REFUND / "rules.yaml").read_text())
     facts, principal = contract.rules.example["facts"], contract.rules.example["principal"]
-    outputs = list(inputs.refund_outputs(number))
 
     def judge():
         for text in outputs:
@@ -72,8 +71,14 @@ def main(folder):
         "a script that calls the library",
         seconds(sys.executable, "-c", WITH_THE_LIBRARY, small, log, rules, runs=3),
     )
-    for rival in (by_hand, script, ("the library alone", library_seconds(100_000))):
+    for rival in (by_hand, script, ("the library alone", library_seconds(list(inputs.refund_outputs(100_000))))):
         report("strictlab gate with rules, 100,000 records", with_rules, rival)
+    # These name no model, so no groups are compared and SciPy is not loaded.
+    for number in (100_000, 1_000_000):
+        outputs = [text for text in inputs.refund_outputs(number) if "\n" not in text]
+        log.write_text("\n".join(outputs))
+        bare = seconds(STRICTLAB, "gate", small, log, "--as", "outputs", "--rules", rules, "--example", runs=3)
+        report(f"strictlab gate with rules, {len(outputs):,} outputs", bare, ("the library", library_seconds(outputs)))
 
 
 if __name__ == "__main__":
