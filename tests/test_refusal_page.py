@@ -62,3 +62,10 @@ def test_undo_takes_back_the_error_and_leaves_the_schema(editor):
 )
 def test_an_error_about_something_else_costs_no_schema_either(error):
     assert pasted_error(SCHEMA, error) == error
+
+
+def test_an_error_from_another_target_says_that_the_verdicts_do_not_cover_it():
+    error = "GenerateContentRequest.generation_config.response_schema.properties[tags].items: missing field."
+    app = paste(paste(opened(), "schema", json.dumps(closed(tags={"type": "array"}))), "error", error)
+    assert "comes from Gemini OpenAPI subset, which the verdicts below do not cover" in text_of(app)
+    assert "do not cover" not in text_of(click(app, "Show the schema adapted for Gemini OpenAPI subset"))

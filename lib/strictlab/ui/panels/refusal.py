@@ -1,5 +1,7 @@
 """A vendor's error, explained at the top of the Vendors page."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 from markupsafe import Markup
 
@@ -27,7 +29,7 @@ def explanation() -> list[Mark]:
     view = workers.run(refusal_view, now.error, schema_for_error(now))
     first = view.diagnoses[0]
     tone: Tone = "warn" if first.is_guess or first.is_disputed else "bad"
-    show(banner(tone if first.target else "info", _title(first), _body(view)))
+    show(banner(tone if first.target else "info", _title(first), _body(view, now.targets)))
     with st.container(horizontal=True, gap="small", key="refusal_actions"):
         if view.has_schema and first.target:
             as_tool = now.tool if view.is_written_as_tool else first.as_tool
@@ -48,14 +50,16 @@ def _title(first: Diagnosis) -> str:
     return f"{vendor} refused a schema. This is a guess at why" if first.is_guess else f"Why {vendor} refused it"
 
 
-def _body(view: RefusalView) -> list[Content]:
+def _body(view: RefusalView, targets: Sequence[str]) -> list[Content]:
     first, *others = view.diagnoses
     body: list[Content] = [_diagnosis(first)]
     if others:
-        kind = "Less likely" if first.is_guess else "It also fits"
+        kind = "Less likely" if first.is_guess else "Other places that the error names or fits"
         body.append(_folded(f"{kind}: {view.diagnosis_count - 1:,} more", others, view.diagnosis_count - 1))
     if view.upcoming:
         body.append(_folded(f"Would be refused next: {view.upcoming_count:,}", view.upcoming, view.upcoming_count))
+    if first.target and view.has_schema and first.target not in targets:
+        body.append(note(f"The error comes from {TARGETS[first.target].label}, which the verdicts below do not cover."))
     if first.target and not view.has_schema:
         body.append(note("Paste your schema, source or tools to see the line. ", jump("schema", 1, "Go to the editor")))
     return body
