@@ -90,7 +90,8 @@ def invoice_rules(output, facts, principal):
 def gates(sample, outputs, model, model_with_rules, rules_in_python):
     schema = json.loads((inputs.SAMPLES / sample / "schema.json").read_text())
     validator = jsonschema.Draft202012Validator(schema)
-    two, four = sl.Contract(schema), sl.Contract(schema, (inputs.SAMPLES / sample / "rules.yaml").read_text())
+    rules = (inputs.SAMPLES / sample / "rules.yaml").read_text()
+    two, four, typed = sl.Contract(schema), sl.Contract(schema, rules), sl.Contract(model, rules)
     facts, principal = four.rules.example.get("facts"), four.rules.example["principal"]
 
     def by_hand():
@@ -119,13 +120,14 @@ def gates(sample, outputs, model, model_with_rules, rules_in_python):
             if value := two.run(text).value:
                 rules_in_python(value, facts, principal)
 
-    ours = [partial(through, two), partial(through, four), with_rules_in_python]
+    ours = [partial(through, two), partial(through, four), partial(through, typed), with_rules_in_python]
     rivals = [partial(with_pydantic, model), partial(with_pydantic, model_with_rules)]
-    baseline, two_gates, four_gates, floor, plain, with_rules = in_turns([by_hand, *ours, *rivals])
+    baseline, two_gates, four_gates, from_class, floor, plain, with_rules = in_turns([by_hand, *ours, *rivals])
     report(f"{sample}: gates 1 and 2, {len(outputs):,} outputs", two_gates, ("json + jsonschema", baseline))
     report(f"{sample}: gates 1 and 2", two_gates, ("a Pydantic model", plain))
     report(f"{sample}: all four gates", four_gates, ("json + jsonschema", baseline))
     report(f"{sample}: all four gates", four_gates, ("a Pydantic model with the same rules", with_rules))
+    report(f"{sample}: all four gates, from the class", from_class, ("the same model", with_rules))
     report(f"{sample}: gates 1 and 2, then the rules as Python", floor, ("the same model", with_rules))
 
 
@@ -174,7 +176,7 @@ def scaling():
     jobs = {f"adapt for {target}": adapting(target) for target in ("openai", "anthropic", "gemini")}
     jobs["compare"] = lambda schema: sl.compare(schema, schema | {"required": schema["required"][1:]})
     for label, work in jobs.items():
-        baseline, seconds = in_turns([partial(ten_times, work, small), partial(work, large)])
+        baseline, seconds = in_turns([partial(ten_times, work, small), partial(work, large)], runs=11)
         report(f"{label}, 700 KB", seconds, ("ten of 70 KB", baseline))
 
 
