@@ -239,3 +239,12 @@ def test_a_position_that_a_client_shifted_gives_way_to_the_tool_with_the_fault()
     error = "tools.1.custom.input_schema: input_schema does not support oneOf, allOf, or anyOf at the top level"
     [diagnosis] = sl.explain(error, json.dumps(tools))
     assert (diagnosis.tool, diagnosis.is_disputed) == ("attach", False)
+
+
+def test_the_suggested_command_is_for_the_api_that_refused(tmp_path, capsys):
+    message, tools = tmp_path / "error.txt", tmp_path / "tools.json"
+    message.write_text("Invalid 'tools[0].function.name': string does not match pattern.")
+    tools.write_text(json.dumps([{"name": "a.b", "inputSchema": closed(a=STRING)}]))
+    main(["explain", str(message), str(tools)])
+    main(shlex.split(capsys.readouterr().out.splitlines()[-1])[1:])
+    assert json.loads(capsys.readouterr().out)[0]["function"]["name"] == "a_b"

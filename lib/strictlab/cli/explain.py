@@ -45,7 +45,7 @@ def _adapt_command(path: str, diagnosis: Diagnosis, subjects: list[Subject]) -> 
     words = ["strictlab", "adapt", f"./{path}" if is_like_an_option else path, "--target", diagnosis.target]
     if is_tool_list(subjects):
         # Names and shared limits are mended only in the whole set.
-        return shlex.join(words)
+        return shlex.join([*words, "--api", diagnosis.api] if diagnosis.api else words)
     if diagnosis.position is not None and len(subjects) > 1:
         words.append(f"--name={subjects[diagnosis.position].name}")
     if diagnosis.as_tool:

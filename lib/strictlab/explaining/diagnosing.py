@@ -67,7 +67,15 @@ def _stated(complaint: Complaint, rule: str | None = None) -> Diagnosis:
         pointer = pointers.child(f"{pointer}/properties", complaint.clues["key"])
     target = matching.targets_of(complaint)[0]
     stated = Diagnosis(
-        complaint.vendor.name, tool, pointer, None, _UNKNOWN, _UNKNOWN_FIX, target, as_tool=bool(place.is_tool)
+        complaint.vendor.name,
+        tool,
+        pointer,
+        None,
+        _UNKNOWN,
+        _UNKNOWN_FIX,
+        target,
+        as_tool=bool(place.is_tool),
+        api=place.api,
     )
     if message is None:
         return stated

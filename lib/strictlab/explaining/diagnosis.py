@@ -27,5 +27,7 @@ class Diagnosis(Fixable):
     """Which of the text's schemas it concerns, counting from 0."""
     as_tool: bool = False
     """Whether that schema was sent as a tool, even if the text does not say so."""
+    api: str | None = None
+    """The API that was called, where the error shows that it was not the vendor's newest."""
     pydantic: str = ""
     zod: str = ""

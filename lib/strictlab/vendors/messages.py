@@ -74,6 +74,7 @@ class Clue:
     """Which list of tools `index` counts in, where a request has several."""
     steps: tuple[Step, ...] | None = None
     target: str | None = None
+    api: str | None = None
 
     def completed_by(self, other: "Clue") -> "Clue":
         missing = [each.name for each in fields(self) if getattr(self, each.name) is None]

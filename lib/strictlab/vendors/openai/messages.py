@@ -174,8 +174,9 @@ def place_in(text: str) -> Clue:
     place = Clue()
     if named := last(r"(?i)schema ?for ?(function|tool|response_format|text\.format) ?['\"`]([^'\"`]{0,300})", text):
         place = Clue(named[2].replace(" ", ""), named[1].lower() in ("function", "tool"))
-    if listed := last(r"\b(?:tools|functions)\[(\d{1,9})\]\.(?:function\b|parameters|name|description)", text):
-        place = place.completed_by(Clue(is_tool=True, index=int(listed[1])))
+    if listed := last(r"\b(?:tools|functions)\[(\d{1,9})\]\.(function\b|parameters|name|description)", text):
+        api = "Chat Completions" if listed[2] == "function" else None
+        place = place.completed_by(Clue(is_tool=True, index=int(listed[1]), api=api))
     elif re.search(rf"{_FORMAT}|schema for response_format", text):
         place = place.completed_by(Clue(is_tool=False))
     if context := last(r"context ?= ?\(((?:'[^']{0,300}+'|\"[^\"]{0,300}+\"|[\d, ]){0,600}+)", text):
