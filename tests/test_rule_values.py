@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from dataclasses import make_dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
 from uuid import UUID
@@ -9,7 +10,7 @@ from uuid import UUID
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pydantic import BaseModel
+from pydantic import BaseModel, create_model
 
 import strictlab as sl
 from strictlab.gates.expressions import access, values
@@ -128,7 +129,7 @@ def test_large_facts_are_gone_through_once_however_many_look_ups(monkeypatch, ma
     if make is not dict:
         stock = make(zip(map(values.as_key, stock), stock.values(), strict=True))
     passes = []
-    for module, name in [(access, "_under_other_keys"), (values, "_through_json")]:
+    for module, name in [(access, "_under_other_keys"), (values, "_as_data")]:
         work = getattr(module, name)
         monkeypatch.setattr(module, name, lambda data, work=work: passes.append(isinstance(data, dict)) or work(data))
     rule = (
@@ -166,7 +167,8 @@ def test_facts_that_change_between_runs_are_read_afresh():
     ],
 )
 def test_times_are_not_ordered_as_text_where_that_could_be_wrong(expression, text, other):
-    assert "date()" in run(expression, json.dumps(text), facts={"x": other}).problems[0].message
+    advice = "Ask for a number" if text.startswith("P") else "date()"
+    assert advice in run(expression, json.dumps(text), facts={"x": other}).problems[0].message
 
 
 @pytest.mark.parametrize(
@@ -196,3 +198,23 @@ def test_a_pydantic_model_can_be_given_as_trusted_data():
     contract = sl.Contract({}, "authorization:\n  - code: over\n    require: output <= principal.limits.refund")
     user = User(limits=Limits(refund=Decimal("10.10")))
     assert [contract.run(text, principal=user).verdict for text in ("10.10", "10.11")] == ["pass", "reject"]
+
+
+@pytest.mark.parametrize(
+    "rule", ["output != facts.at", "output not in [facts.at]", "unique([output, facts.at])", "[output] != [facts.at]"]
+)
+@pytest.mark.parametrize("at", [datetime(2027, 1, 10, 9, tzinfo=UTC), "2027-01-10 09:00:00.000Z"])
+def test_two_spellings_of_one_moment_never_count_as_different(rule, at):
+    contract = sl.Contract({}, f"business:\n  - code: booked\n    require: '{rule}'")
+    [problem] = contract.run('"2027-01-10T10:00:00+01:00"', facts={"at": at}).problems
+    assert "spell the same time in two ways" in problem.message
+    assert contract.run('"2027-01-10T10:00:00Z"', facts={"at": at}).verdict == "pass"
+
+
+@pytest.mark.parametrize("holder", [dict, make_dataclass("Held", ["n", "raw"]), create_model("Held", n=int, raw=bytes)])
+def test_only_the_fields_that_a_rule_reads_must_be_json(holder):
+    def run(rule):
+        return sl.Contract({}, f"business: [{{code: c, require: {rule}}}]").run("1", facts=holder(n=1, raw=b"\xff"))
+
+    assert run("facts.n == output").verdict == "pass"
+    assert "type bytes" in run("facts.raw == output").problems[0].message

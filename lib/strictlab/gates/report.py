@@ -64,6 +64,8 @@ class Problem:
     """A failed rule with its values filled in."""
     line: int | None = None
     column: int | None = None
+    is_unevaluated: bool = False
+    """A rule could not be worked out, which may be no fault of the output."""
 
     @property
     def field(self) -> str:

@@ -42,7 +42,7 @@ class RuleGate:
             else:
                 self._compiled.append((rule, rule.when.evaluate if rule.when else None, rule.require.evaluate))
         self._needs_a_rule = gate is Gate.AUTHORIZATION
-        read = {name for rule in rules for expression in rule.expressions for name in expression.inputs}
+        read = {name for rule in rules for expression in rule.expressions for name, *_ in expression.paths}
         self.trusted = [name for name in ("facts", "principal") if name in read]
 
     def run(self, scope: Scope) -> Failure | None:
@@ -88,7 +88,8 @@ class RuleGate:
         return _ACTIONS.get(rule.otherwise, rejection)
 
     def _unevaluated(self, rule: Rule, error: RuleError) -> Failure:
-        problem = Problem(rule.code, rule.at, f"The rule could not be evaluated. {error.reason}", rule.at)
+        message = f"The rule could not be evaluated. {error.reason}"
+        problem = Problem(rule.code, rule.at, message, rule.at, is_unevaluated=True)
         return Failure(Verdict.REJECT, _action_for_missing(error.source), (problem,))
 
 

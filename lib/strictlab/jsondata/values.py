@@ -99,10 +99,10 @@ def depth_of(value: Json) -> int:
 
 def to_json(value: object, indent: int | None = None, *, fallback: Callable[[object], Json] | None = None) -> str:
     """Write a value, or any Strictlab result, as JSON with every digit kept."""
-    return jiter.to_json(value, indent=indent, allow_inf_nan=False, fallback=fallback or as_json).decode()
+    return jiter.to_json(value, indent=indent, allow_inf_nan=False, fallback=fallback or _as_json).decode()
 
 
-def as_json(value: object) -> Json:
+def _as_json(value: object) -> Json:
     if isinstance(value, Mapping):
         return dict(value)
     if isinstance(value, (set, frozenset)):

@@ -35,6 +35,10 @@ def check_order_in_time(left: str, right: str) -> None:
         and _is_clock(left) == _is_clock(right)
     ):
         return
+    if left.lstrip("-").startswith("P"):
+        raise RuleError(
+            f"{written(left)} is a duration as text, which has no order. Ask for a number of days or hours."
+        )
     raise RuleError(
         f"{written(left)} and {written(right)} are text, and may have another order in time. "
         "Write both as ISO 8601 dates, and wrap each in date()."

@@ -21,6 +21,12 @@ from strictlab.gates.expressions.values import CONSTANTS, INPUTS, Evaluate, Scop
 _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"}
 _ORDERINGS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
 _NAMED_ARGUMENTS = {("zip", "strict"), ("enumerate", "start"), ("int", "base")}
+_INSTEAD = {
+    **dict.fromkeys(["map", "filter"], "Write a loop, as in [int(c) for c in output.code]."),
+    "set": "To refuse repeats, use unique(). To compare two lists in any order, use sorted().",
+}
+"""What to write in place of Python's functions that rules lack."""
+_NO_DEFAULT = "For a list that may be empty, write it as in max(output.prices) if output.prices != [] else 0."
 _OWN_FUNCTIONS = "A function of your own works only in Python, where it needs functions= in sl.Contract."
 
 
@@ -40,7 +46,8 @@ class Compiler:
         self.source = source
         self.functions = functions
         self.text_loops = text_loops
-        self.inputs: set[str] = set()
+        self.paths: list[tuple[str, ...]] = []
+        """Each input that is read, with the keys after it."""
         self.variables: list[str] = []
 
     def text_of(self, node: ast.AST) -> str:
@@ -100,7 +107,7 @@ class Compiler:
             return self._member(node.value, _constant(node.attr))
         name = ast.unparse(root)
         if name in INPUTS:
-            self.inputs.add(name)
+            self.paths.append((name, *keys))
         elif name not in self.variables:
             hint = did_you_mean(name, [*INPUTS, *CONSTANTS, *self.variables])
             remedy = f"Start from {', '.join(INPUTS)}, as in output.{self.text_of(node)}, and put text in quotes."
@@ -146,8 +153,8 @@ class Compiler:
             return FUNCTIONS[name]
         if name in self.functions:
             return guarded(name, self.functions[name])
-        if name in ("map", "filter"):
-            raise InputError(f"There is no function {name}.", "Write a loop, as in [int(c) for c in output.code].")
+        if name in _INSTEAD:
+            raise InputError(f"There is no function {name}.", _INSTEAD[name])
         known = [*self.functions, *FUNCTIONS]
         hint = did_you_mean(name, known) or f"The functions are: {', '.join(known)}."
         raise InputError(f"There is no function {name}.", f"{_OWN_FUNCTIONS} {hint}")
@@ -156,7 +163,8 @@ class Compiler:
         named = {}
         for keyword in call.keywords:
             if keyword.arg is None or keyword.arg in named or (name, keyword.arg) not in _NAMED_ARGUMENTS:
-                raise InputError(f"{name} does not take {self.text_of(keyword)}.", "Give its arguments by position.")
+                remedy = _NO_DEFAULT if name in ("min", "max") else "Give its arguments by position."
+                raise InputError(f"{name} does not take {self.text_of(keyword)}.", remedy)
             named[keyword.arg] = self.compile(keyword.value)
         return named
 

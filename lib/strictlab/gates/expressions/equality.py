@@ -22,6 +22,8 @@ from strictlab.jsondata.values import identity, iso_moment
 _NUMERAL = re.compile(r"\s*+[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d{1,4})?\s*+")
 _BOOLEANS = {"true": 1, "false": 0}
 _CONTAINERS = (list, dict)
+_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
+_SHORTER_THAN_A_TIME = 15
 _FREE_TEXT = 1_000
 """Comparing texts up to this length costs no steps."""
 
@@ -32,8 +34,8 @@ def equality(left: Evaluate, right: Evaluate, *, wanted: bool) -> Evaluate:
     def evaluate(scope: Scope) -> bool:
         first, second = left(scope), right(scope)
         if type(first) is str and type(second) is str:
-            if len(first) > _FREE_TEXT and len(first) == len(second):
-                scope.spend(len(first) // 25)
+            if len(first) > _SHORTER_THAN_A_TIME and len(second) > _SHORTER_THAN_A_TIME:
+                return _equal_texts(first, second, scope) is wanted
         elif type(first) not in NUMBERS or type(second) not in NUMBERS:
             return _equal(first, second, scope) is wanted
         return (first == second) is wanted
@@ -63,6 +65,14 @@ def check_all_ordered(values: Sequence[Value]) -> None:
             _check_ordered(lower, higher)
 
 
+def _equal_texts(left: str, right: str, scope: Scope) -> bool:
+    if len(left) == len(right) > _FREE_TEXT:
+        scope.spend(len(left) // 25)
+    if left != right and _TIME.match(left):
+        _check_types(left, right)
+    return left == right
+
+
 def _equal(left: Value, right: Value, scope: Scope) -> bool:
     if left is None or right is None:
         return left is right
@@ -74,7 +84,7 @@ def _equal(left: Value, right: Value, scope: Scope) -> bool:
 
 def is_among(item: Value, items: list[Value], scope: Scope) -> bool:
     kinds = {type(item), *map(type, items)}
-    if kinds <= NUMBERS or (kinds == {str} and len(item) <= _FREE_TEXT):
+    if kinds <= NUMBERS or (kinds == {str} and len(item) <= _FREE_TEXT and not _TIME.match(item)):
         return item in items
     wanted = _key(item, identity, scope)
     if any(_key(each, identity, scope) == wanted for each in items):
@@ -91,7 +101,8 @@ def all_differ(items: list[Value], scope: Scope) -> bool:
     if len({_key(item, identity, scope) for item in items}) < len(items):
         return False
     kinds = set(map(type, items))
-    if len(kinds) > 1 or not kinds.isdisjoint(_CONTAINERS):
+    has_times = kinds == {str} and any(map(_TIME.match, items))
+    if has_times or len(kinds) > 1 or not kinds.isdisjoint(_CONTAINERS):
         first_alike: dict[Hashable, Value] = {}
         paid = Scope({})
         for item in items:
@@ -120,6 +131,8 @@ def _check_types(left: Value, right: Value) -> None:
     types_differ = _key(left, describe, Scope({})) != _key(right, describe, Scope({}))
     if types_differ and _key(left, _untyped, Scope({})) == _key(right, _untyped, Scope({})):
         raise RuleError(f"{written(left)} and {written(right)} differ only by type. Give both the same type.")
+    if _key(left, _in_time, Scope({})) == _key(right, _in_time, Scope({})):
+        raise RuleError(f"{written(left)} and {written(right)} spell the same time in two ways. Wrap each in date().")
 
 
 def _key(value: Value, of_scalar: Callable[[Value], Hashable], scope: Scope) -> Hashable:
@@ -131,6 +144,12 @@ def _key(value: Value, of_scalar: Callable[[Value], Hashable], scope: Scope) -> 
     if type(value) is list:
         return ("array", *[_key(item, of_scalar, scope) for item in value])
     return of_scalar(value)
+
+
+def _in_time(scalar: Value) -> Hashable:
+    """A text with a date and a time stands for its moment."""
+    is_time = type(scalar) is str and _TIME.match(scalar)
+    return (is_time and iso_moment(scalar)) or identity(scalar)
 
 
 def _untyped(scalar: Value) -> Hashable:

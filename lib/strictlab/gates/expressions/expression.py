@@ -35,7 +35,7 @@ class Expression:
         self.functions = functions
         compiler = Compiler(self.text, functions, text_loops)
         self.evaluate = compiler.compile(self.tree)
-        self.inputs = frozenset(compiler.inputs)
+        self.paths = tuple(compiler.paths)
         constants = [node.value for node in ast.walk(self.tree) if isinstance(node, ast.Constant)]
         self.quoted = frozenset(each for each in constants if isinstance(each, str))
         self._working = compile_working(self.tree, compiler)

@@ -3,14 +3,15 @@
 import math
 import operator
 from collections.abc import Callable
+from dataclasses import fields, is_dataclass
 from datetime import datetime, timedelta
 from decimal import Context, Decimal, DecimalException, Inexact, InvalidOperation, Overflow, Underflow
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from strictlab import limits
 from strictlab.jsondata import syntax
-from strictlab.jsondata.values import Json, as_json, clip, exact, kind_of, to_json
+from strictlab.jsondata.values import clip, exact, kind_of, to_json
 from strictlab.schema.phrases import a_type
 
 Value: TypeAlias = Any
@@ -71,23 +72,22 @@ class Scope:
         # The items of a list that a rule built can be dates too.
         if is_item and kind is datetime and value.tzinfo:
             return value
-        return self.once(_through_json, value)
+        return self.once(_as_data, value)
 
 
 Evaluate = Callable[[Scope], Value]
 
 
-def _through_json(value: object) -> Value:
+def _as_data(value: object) -> Value:
+    """The fields of a dataclass or a Pydantic model are left for the rules that read them."""
+    if is_dataclass(value) and not isinstance(value, type):
+        return {each.name: getattr(value, each.name) for each in fields(value)}
+    if hasattr(type(value), "model_fields"):
+        return dict(cast(Any, value))
     try:
-        return syntax.parse(to_json(value, fallback=_as_data))
+        return syntax.parse(to_json(value))
     except (TypeError, ValueError, RecursionError):
         raise RuleError(f"A value of type {type(value).__name__} here is not JSON data.") from None
-
-
-def _as_data(value: object) -> Json:
-    """A Pydantic model counts as its fields, as a dataclass does."""
-    dump = getattr(type(value), "model_dump", None)
-    return dump(value) if dump else as_json(value)
 
 
 def describe(value: Value) -> str:
@@ -124,7 +124,7 @@ def as_key(key: object) -> str:
     """A caller's key as it would be in JSON, where 17 is "17"."""
     if type(key) is str:
         return key
-    admitted = _through_json(key)
+    admitted = _as_data(key)
     return as_text(admitted) if isinstance(admitted, (str, int, Decimal)) else to_json(admitted)
 
 
