@@ -27,6 +27,7 @@ from strictlab.logs.metrics import Tally
 from strictlab.logs.statistics import p_value, percent, rate
 from strictlab.ui.charts import apart
 from strictlab.views.log import FAILING, export_view, log_view, rows_at
+from strictlab.views.log_fields import fields_view
 from strictlab.views.source import Source
 from strictlab.workshop import links
 from strictlab.workshop.workspace import Workspace
@@ -387,3 +388,15 @@ def test_a_mapped_part_joins_the_records_own_facts_and_never_overrules_them():
     options = LogOptions(Layout.RECORDS, column_names("facts.most=top"))
     summary = log_view(*job_of(records, rules=rules)[:3], options, print).summary
     assert (summary.passed, summary.stages["unreadable"]) == (1, 2)
+
+
+def test_a_column_of_facts_has_one_type_and_rules_that_cannot_run_are_counted():
+    rows = [("A-4", "49,90"), ("002", "5"), ("10001", "1,234.50"), ("7", "")]
+    log = "output;id no;paid\n" + "".join(f'"{{""id"": ""{each}""}}";{each};{paid}\n' for each, paid in rows)
+    rules = "business:\n  - code: right\n    require: output.id == facts.id and facts.paid in [49.9, 5, 1234.5]"
+    options = LogOptions(Layout.RECORDS, column_names("facts.id=id no, facts.paid=paid"))
+    source = Source(json.dumps(closed(id=STRING)))
+    view = log_view(source, rules, log, options, print)
+    assert (view.summary.passed, view.summary.unevaluated) == (3, {"right": 1})
+    assert view.notices[-1].startswith("The rule right could not be evaluated for 1 record.")
+    assert fields_view(source, rules, log, options).parts == ["expected.id", "facts.id", "facts.paid"]

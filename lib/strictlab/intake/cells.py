@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
+from strictlab.jsondata.syntax import parse_or
 from strictlab.jsondata.values import Json, iso_moment
 
 _PLAIN = re.compile(r"(?:\d{1,15}(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,2})?", re.ASCII)
@@ -31,6 +32,16 @@ def read_number(value: Json) -> Decimal | None:
     elif _THOUSANDS.fullmatch(text):
         text = text.replace(",", "")
     return Decimal(text) if _PLAIN.fullmatch(text) else None
+
+
+def read_typed(cell: str, fallback: Json) -> Json:
+    """The number, boolean, list or object that a cell spells. With a leading zero, digits are an id."""
+    if cell.lower() in ("true", "false"):
+        return cell.lower() == "true"
+    if re.match(r"0\d", cell):
+        return fallback
+    number = read_number(cell)
+    return parse_or(cell, fallback if number is None else number)
 
 
 def read_time(value: Json) -> datetime | None:

@@ -72,10 +72,15 @@ def column_names(text: str) -> Columns:
                 f"A record has no field {show(ours.strip())}.",
                 f"Use one of: {', '.join(FIELDS + SELECTORS)}. For a part, write it as in expected.label.",
             )
-        if any(field == other or field in prefixes(other) or other in prefixes(field) for other in columns):
+        if any(overlap(field, other) for other in columns):
             raise InputError(f"{field} is mapped twice.", "Keep one of the two.")
         columns[field] = theirs.strip()
     return tuple(columns.items())
+
+
+def overlap(one: str, other: str) -> bool:
+    """Whether two of a record's fields are the same, or one is a part of the other."""
+    return one == other or one in prefixes(other) or other in prefixes(one)
 
 
 def _part_named(name: str) -> str | None:

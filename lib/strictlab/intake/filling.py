@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from strictlab.adapting.adaptation import read_sent_to
 from strictlab.errors import InputError
 from strictlab.intake.answers import Answers
-from strictlab.intake.cells import read_number, read_time
+from strictlab.intake.cells import read_number, read_time, read_typed
 from strictlab.intake.columns import DATA, NUMBERS, TEXTS, Columns, match_names, parts_among, spelt
 from strictlab.intake.entries import LogEntry
 from strictlab.intake.fields import as_text
@@ -19,17 +19,19 @@ from strictlab.jsondata.values import Json, clip
 
 _LABELS = frozenset([*TEXTS, "id"])
 _DESCRIBING = frozenset([*_LABELS, *NUMBERS, "time"])
-_BOOLEANS = {"TRUE": "true", "True": "true", "FALSE": "false", "False": "false"}
-"""As spreadsheets and pandas write them."""
 _TIME_HINT = " Write times as in 2027-01-31 14:05."
 
 
 class Filler:
-    def __init__(self, columns: Columns, by: str | None, answers: Answers, notes: Notes, *, has_cells: bool) -> None:
-        self.answers, self.notes, self.has_cells = answers, notes, has_cells
+    def __init__(
+        self, columns: Columns, by: str | None, answers: Answers, notes: Notes, cells: list[Json] | None
+    ) -> None:
+        """`cells` are the first rows, if the log is a table."""
+        self.answers, self.notes, self.has_cells = answers, notes, cells is not None
         self._names_for = lru_cache(maxsize=256)(partial(match_names, columns=columns, by=by))
         self.only = dict(columns).get("only")
         self._parts = parts_among(columns)
+        self._typed_parts = {part for part in self._parts if _is_typed(part, dict(columns)[part], cells or [])}
         output = dict(columns).get("output", "")
         self._lists = [path for path in prefixes(output) if f"{output}.".startswith(f"{path}.0.")]
 
@@ -85,7 +87,8 @@ class Filler:
         for part in self._parts:
             if fields.get(part) is not None:
                 name, *keys = part.split(".")
-                setattr(record, name, _with_part(getattr(record, name), keys, fields[part], part))
+                value = read_typed(fields[part], fields[part]) if part in self._typed_parts else fields[part]
+                setattr(record, name, _with_part(getattr(record, name), keys, value, part))
         if record.sent_to:
             record.sent_to = record.sent_to.strip().lower()
             read_sent_to(record.sent_to)
@@ -101,6 +104,15 @@ class Filler:
         if read is None and label_of(value):
             hint = _TIME_HINT if name == "time" else ""
             self.notes.tally(f"The {name} of {{}} could not be read, and is left out.{hint}", record.line)
+
+
+def _is_typed(part: str, column: str, rows: list[Json]) -> bool:
+    """A column is text as a whole or not at all, so that among ids such as A-4 and 002, 10001 is text too."""
+    if part.startswith("expected."):
+        # Whether "17" is a number shows when it is compared with the output.
+        return False
+    cells = [cell for row in rows if (cell := row.get(spelt(column, list(row)), "").strip())]
+    return bool(cells) and all(read_typed(cell, None) is not None for cell in cells)
 
 
 def _with_part(whole: Json, keys: list[str], value: Json, part: str) -> Json:
@@ -143,9 +155,4 @@ def _cell_value(name: str, cell: str) -> Json:
             return syntax.parse(cell)
         except syntax.NotJson as error:
             raise InputError(f"The {name} cell is not JSON. {error.reason}") from None
-    if name.startswith("expected."):
-        # Whether "17" is a number shows when it is compared with the output.
-        return _BOOLEANS.get(cell, cell.strip())
-    if name == "expected" or "." in name:
-        return syntax.parse_or(_BOOLEANS.get(cell, cell), cell.strip())
-    return cell.strip()
+    return syntax.parse_or(cell, cell.strip()) if name == "expected" else cell.strip()

@@ -227,7 +227,7 @@ def _as_records(source: _Source) -> Log:
     first = first_entries(entries)
     sample = [entry.data for entry in first]
     answers = Answers(columns, sample, source.form, notes)
-    filler = Filler(columns, source.by, answers, notes, has_cells=header is not None)
+    filler = Filler(columns, source.by, answers, notes, None if header is None else sample)
     entries = chain(first, entries)
     found, named_rows = filler.records(entries), filler.named_rows(entries)
     return Log(f"records, {reading}", found, sample=sample, notes=notes, named_rows=named_rows)

@@ -6,8 +6,8 @@ from functools import lru_cache, reduce
 from itertools import chain, repeat
 from typing import NamedTuple
 
+from strictlab.intake.cells import read_typed
 from strictlab.jsondata import pointers
-from strictlab.jsondata.syntax import parse_or
 from strictlab.jsondata.values import Json, identity, show
 from strictlab.logs.stages import MAX_LABELS, OTHERS
 from strictlab.schema.navigation import step
@@ -43,7 +43,7 @@ Path = tuple[str | None, ...]
 def grades(value: Json, expected: Json, root: list[Shape], path: Path = ()) -> list[Grade]:
     """A list of objects is graded item by item, and any other list as a whole."""
     if isinstance(expected, str) and not isinstance(value, str):
-        expected = parse_or(expected, expected)
+        expected = read_typed(expected, expected)
     if isinstance(expected, dict) and expected:
         own = value if isinstance(value, dict) else {}
         return [

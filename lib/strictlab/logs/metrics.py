@@ -42,6 +42,8 @@ class Summary:
     agreement: float | None
     with_example: int
     """How many records were judged with a part of the rules' example."""
+    unevaluated: dict[str, int]
+    """By a rule's code, the records for which it could not be worked out."""
     unread_fields: dict[str, str | None]
     """The log's names that are no field of a record, each with the field that it nearly spells."""
     grouping: Grouping | None
@@ -67,6 +69,7 @@ class Tally:
         self._as_expected = defaultdict[str, Counter[bool]](Counter)
         self._repaired = 0
         self._with_example = 0
+        self._unevaluated = Counter[str]()
         self._unread_fields: dict[str, str | None] = {}
         self._names: object = None
         self._cost: Decimal | None = None
@@ -106,6 +109,7 @@ class Tally:
             prefix = f"{report.tool} "
             bars.append(("tool", stage, report.tool))
         if report.problems:
+            self._unevaluated.update({problem.code for problem in report.problems if problem.is_unevaluated})
             bars += {("cause", stage, problem.code) for problem in report.problems}
             bars += {("field", stage, prefix + problem.field) for problem in report.problems if problem.path}
         if record.expected is not None:
@@ -147,6 +151,7 @@ class Tally:
             with_expected=agreed.total(),
             agreement=_share(agreed[True], agreed.total()),
             with_example=self._with_example,
+            unevaluated=dict(self._unevaluated.most_common()),
             unread_fields=self._unread_fields,
             grouping=self._grouping(),
             accuracy=self._scores.listed(),
@@ -160,7 +165,11 @@ def _share(part: int, whole: int) -> float | None:
 
 def notices(summary: Summary, withholds_example: bool) -> list[str]:
     """What was assumed, and what was left unread, on the way to these figures."""
-    found = []
+    found = [
+        f"The rule {clip(code)} could not be evaluated for {count(number, 'record')}. Those count as stopped, "
+        "but the fault may lie in the rule or its facts."
+        for code, number in list(summary.unevaluated.items())[:5]
+    ]
     if summary.with_example:
         found.append(f"The rules' example stood in for {summary.with_example:,} of {count(summary.records, 'record')}.")
     if withholds_example:

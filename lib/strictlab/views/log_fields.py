@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from io import StringIO
 
 from strictlab.errors import InputError
+from strictlab.gates.expressions.values import GIVEN
 from strictlab.intake.fields import FoundField, fields_in
 from strictlab.logs.batch import LogOptions
 from strictlab.logs.fitting import Fit
@@ -18,13 +19,25 @@ class FieldsView:
     """The paths at which the records could be."""
     output: str | None
     """The field whose values fit the schema best."""
+    parts: list[str]
+    """What a column could hold: each field of an expected value, and each fact that a rule reads."""
 
 
-def fields_view(source: Source, head: str, options: LogOptions) -> FieldsView:
+def fields_view(source: Source, rules: str, head: str, options: LogOptions) -> FieldsView:
     stream = StringIO(head, newline="")
     try:
         sample = sample_of(stream, options.columns)
     except InputError:
         sample = []
-    output = Fit(source.whole_contract(""), options).output_in(sample)
-    return FieldsView(fields_in(sample), lists_of(stream), output)
+    fit = Fit(source.whole_contract(""), options)
+    parts = [*(f"expected.{name}" for name in sorted(fit.form.fields)), *_read_by_rules(source, rules)]
+    return FieldsView(fields_in(sample), lists_of(stream), fit.output_in(sample), list(dict.fromkeys(parts)))
+
+
+def _read_by_rules(source: Source, rules: str) -> list[str]:
+    try:
+        listed = source.whole_contract(rules).rules.gates.values()
+    except InputError:
+        return []
+    paths = [path for gate in listed for rule in gate for each in rule.expressions for path in each.paths]
+    return [".".join(path) for path in paths if path[0] in GIVEN and len(path) > 1]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import streamlit as st
 
 from strictlab.errors import StrictlabError
-from strictlab.intake.columns import FIELDS, Columns, columns_text
+from strictlab.intake.columns import FIELDS, Columns, columns_text, overlap
 from strictlab.intake.entries import WRAPPER_HEAD
 from strictlab.intake.fields import FoundField
 from strictlab.jsondata.values import clip
@@ -27,13 +27,15 @@ def menus() -> None:
         return
     try:
         options = workspace.log_options
-        view = workers.run(fields_view, state.source(), workspace.outputs[:WRAPPER_HEAD], options)
+        view = workers.run(fields_view, state.source(), workspace.rules, workspace.outputs[:WRAPPER_HEAD], options)
     except StrictlabError:
         return
     columns, labels = options.columns, _labels(view.fields)
     _menu("Output field", "output", _labels(view.fields, view.output), columns)
     with st.container(horizontal=True):
-        others = [*_OTHER_FIELDS, "records"] if view.lists or "records" in dict(columns) else _OTHER_FIELDS
+        others = [*_OTHER_FIELDS, *view.parts]
+        if view.lists or "records" in dict(columns):
+            others.append("records")
         field = session().field_to_map if session().field_to_map in others else others[0]
         st.selectbox("Another field", others, others.index(field), key="field_to_map", on_change=_turn_to, width=170)
         _menu("Read it from", field, {path: path for path in view.lists} if field == "records" else labels, columns)
@@ -57,7 +59,9 @@ def _menu(label: str, field: str, labels: dict[str, str], columns: Columns, unma
     key = f"map_{label}_{field}-{hash((chosen, *labels.values()))}"
 
     def choose() -> None:
-        mapping = dict(columns) | {field: st.session_state[key]}
+        # A part takes the place of its whole, and a whole that of its parts.
+        mapping = {ours: theirs for ours, theirs in columns if ours == field or not overlap(ours, field)}
+        mapping[field] = st.session_state[key]
         _read_with(tuple((ours, theirs) for ours, theirs in mapping.items() if theirs))
 
     paths = list(labels)
