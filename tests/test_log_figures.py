@@ -391,12 +391,13 @@ def test_a_mapped_part_joins_the_records_own_facts_and_never_overrules_them():
 
 
 def test_a_column_of_facts_has_one_type_and_rules_that_cannot_run_are_counted():
-    rows = [("A-4", "49,90"), ("002", "5"), ("10001", "1,234.50"), ("7", "")]
+    rows = [("A-4", "49,90"), ("002", "-5,5"), ("10001", "1,234.50"), ("7", "#N/A")]
     log = "output;id no;paid\n" + "".join(f'"{{""id"": ""{each}""}}";{each};{paid}\n' for each, paid in rows)
-    rules = "business:\n  - code: right\n    require: output.id == facts.id and facts.paid in [49.9, 5, 1234.5]"
+    rules = "business:\n  - code: right\n    require: output.id == facts.id and abs(facts.paid) in [49.9, 5.5, 1234.5]"
     options = LogOptions(Layout.RECORDS, column_names("facts.id=id no, facts.paid=paid"))
     source = Source(json.dumps(closed(id=STRING)))
     view = log_view(source, rules, log, options, print)
     assert (view.summary.passed, view.summary.unevaluated) == (3, {"right": 1})
+    assert view.notices[0] == 'The column "id no" is read as text, since it holds "A-4".'
     assert view.notices[-1].startswith("The rule right could not be evaluated for 1 record.")
     assert fields_view(source, rules, log, options).parts == ["expected.id", "facts.id", "facts.paid"]

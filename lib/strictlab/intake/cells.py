@@ -13,6 +13,7 @@ _UNIT = re.compile(r"^[$€£¥]\s*|\s*(?:[$€£¥]|ms)$")
 _DECIMAL_COMMA = re.compile(r"0,\d+|\d+,(?:\d{1,2}|\d{4,})")
 _THOUSANDS = re.compile(r"\d{1,3}(?:(?:,\d{3})+\.\d+|(?:,\d{3}){2,})")
 _COUNT = re.compile(r"\d{5,19}(?:\.\d+)?(?:[eE]\+?\d{1,2})?|\d\.\d+[eE]\+?\d{1,2}", re.ASCII)
+_GAP = re.compile(r"|-|n/?a|nan|null|none|#[A-Z/0]+[!?]?", re.IGNORECASE)
 _YEAR_FIRST = re.compile(r"(\d{4})/(\d\d?)/(\d\d?)")
 _LOCAL_TIMES = ("%m/%d/%Y %I:%M:%S %p", "%m/%d/%Y %I:%M %p", "%d.%m.%Y %H:%M:%S", "%d.%m.%Y %H:%M", "%d.%m.%Y")
 """AM and PM go with the month first, and dots with the day first. With slashes alone, either could come first."""
@@ -40,8 +41,15 @@ def read_typed(cell: str, fallback: Json) -> Json:
         return cell.lower() == "true"
     if re.match(r"0\d", cell):
         return fallback
-    number = read_number(cell)
-    return parse_or(cell, fallback if number is None else number)
+    number = read_number(cell.removeprefix("-").removeprefix("−"))
+    if number is None:
+        return parse_or(cell, fallback)
+    return number.copy_negate() if cell.startswith(("-", "−")) else number
+
+
+def is_gap(cell: str) -> bool:
+    """Whether a cell is empty, or holds what a spreadsheet or pandas writes for no value."""
+    return _GAP.fullmatch(cell) is not None
 
 
 def read_time(value: Json) -> datetime | None:

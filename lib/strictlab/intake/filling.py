@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from strictlab.adapting.adaptation import read_sent_to
 from strictlab.errors import InputError
 from strictlab.intake.answers import Answers
-from strictlab.intake.cells import read_number, read_time, read_typed
+from strictlab.intake.cells import is_gap, read_number, read_time, read_typed
 from strictlab.intake.columns import DATA, NUMBERS, TEXTS, Columns, match_names, parts_among, spelt
 from strictlab.intake.entries import LogEntry
 from strictlab.intake.fields import as_text
@@ -15,7 +15,7 @@ from strictlab.intake.paths import Finder, opened, prefixes
 from strictlab.intake.records import NamedRow, Record, bad_byte, unreadable
 from strictlab.intake.text import BAD_BYTE
 from strictlab.jsondata import syntax
-from strictlab.jsondata.values import Json, clip
+from strictlab.jsondata.values import Json, clip, show
 
 _LABELS = frozenset([*TEXTS, "id"])
 _DESCRIBING = frozenset([*_LABELS, *NUMBERS, "time"])
@@ -31,7 +31,7 @@ class Filler:
         self._names_for = lru_cache(maxsize=256)(partial(match_names, columns=columns, by=by))
         self.only = dict(columns).get("only")
         self._parts = parts_among(columns)
-        self._typed_parts = {part for part in self._parts if _is_typed(part, dict(columns)[part], cells or [])}
+        self._typed_parts = {part for part in self._parts if _is_typed(part, dict(columns)[part], cells or [], notes)}
         output = dict(columns).get("output", "")
         self._lists = [path for path in prefixes(output) if f"{output}.".startswith(f"{path}.0.")]
 
@@ -106,13 +106,17 @@ class Filler:
             self.notes.tally(f"The {name} of {{}} could not be read, and is left out.{hint}", record.line)
 
 
-def _is_typed(part: str, column: str, rows: list[Json]) -> bool:
+def _is_typed(part: str, column: str, rows: list[Json], notes: Notes) -> bool:
     """A column is text as a whole or not at all, so that among ids such as A-4 and 002, 10001 is text too."""
     if part.startswith("expected."):
         # Whether "17" is a number shows when it is compared with the output.
         return False
-    cells = [cell for row in rows if (cell := row.get(spelt(column, list(row)), "").strip())]
-    return bool(cells) and all(read_typed(cell, None) is not None for cell in cells)
+    cells = [row.get(spelt(column, list(row)), "").strip() for row in rows]
+    filled = [cell for cell in cells if not is_gap(cell)]
+    texts = [cell for cell in filled if read_typed(cell, None) is None]
+    if 0 < len(texts) < len(filled):
+        notes.say(f"The column {show(column)} is read as text, since it holds {show(texts[0])}.")
+    return bool(filled) and not texts
 
 
 def _with_part(whole: Json, keys: list[str], value: Json, part: str) -> Json:
