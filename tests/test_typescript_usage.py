@@ -154,9 +154,9 @@ def test_the_view_can_be_reached_and_its_tabs_fit(tab, url, width):
     page = tab(f"{url}/?sample=recipe-zod")
     page.set_viewport_size({"width": width, "height": 800})
     click(page, "TypeScript", "radio")
-    expect(page.get_by_test_id("stCode").first).to_contain_text("export function restore")
+    expect(page.locator(".listing pre").first).to_contain_text("export function restore")
     click(page, "With Zod and the AI SDK", "tab")
-    expect(page.get_by_test_id("stCode").last).to_contain_text("import { Recipe }")
+    expect(page.locator(".listing pre").last).to_contain_text("import { Recipe }")
     page.locator(".st-key-send_bar").scroll_into_view_if_needed()
     for button in page.locator(".st-key-send_bar").get_by_role("radio").all():
         expect(button).to_be_in_viewport(ratio=0.99)
